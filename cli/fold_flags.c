@@ -51,7 +51,7 @@ void fold_flags_clear(FoldFlags *flags)
 
 static const Column *default_column(const Profile *profile)
 {
-	return profile_column(profile, profile_default_column(profile));
+	return profile_main_column(profile);
 }
 
 static bool choose_weight(Profile *profile, const char *name, const char *path, GError **error)

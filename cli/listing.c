@@ -1,5 +1,6 @@
 #include "cli/listing.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "cli/terminal.h"
@@ -84,7 +85,7 @@ void listing_write_heading(Output *out, const Entry *entry)
 		output_text(out, i + 1 == entry->labels->len ? ")" : "");
 	}
 	if (entry->pull_request)
-		output_printf(out, "  (PR %" G_GINT64_FORMAT ")", entry->pull_request);
+		output_printf(out, "  (PR %" PRId64 ")", entry->pull_request);
 	output_text(out, "\n");
 }
 

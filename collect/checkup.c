@@ -10,6 +10,7 @@
 #include "collect/sampler.h"
 #include "collect/samplers/access.h"
 #include "core/base/median.h"
+#include "core/base/text.h"
 
 #define NOISE_ROUNDS 40
 #define NOISE_STEPS 5000000
@@ -174,7 +175,7 @@ static void check_load(GArray *findings)
 
 	bool busy = load > cpu_count / 2.0;
 	findings_add(findings, busy ? HEALTH_LIMITED : HEALTH_GOOD, "load", "%.1f on %u CPU%s%s",
-		     load, cpu_count, cpu_count == 1 ? "" : "s",
+		     load, cpu_count, text_plural(cpu_count),
 		     busy ? "; pause other work while measuring" : "");
 }
 

@@ -266,8 +266,7 @@ static bool keep_samples(Job *job, GError **error)
 		return false;
 	if (sampler_uses_ptrace(job->sampler))
 		text_replace(&job->outcome->collector, COLLECTOR_PTRACE);
-	if (profile_column_count(profile) &&
-	    profile_column(profile, profile_default_column(profile))->total > 0)
+	if (profile_column_count(profile) && profile_main_column(profile)->total > 0)
 		outcome_add_profile_take(job->outcome,
 					 job->options->wall ? METRIC_WALL : METRIC_CPU,
 					 g_steal_pointer(&profile));

@@ -22,8 +22,8 @@ void log_append(Log *log, Span bytes)
 	Span rest = span_after(bytes, start.length);
 
 	log->total += bytes.length;
-	g_string_append_len(log->head, start.data, (gssize)start.length);
-	g_string_append_len(log->tail, rest.data, (gssize)rest.length);
+	span_append(log->head, start);
+	span_append(log->tail, rest);
 	/* Letting it double first means that each byte is moved once at most. */
 	if (log->tail->len > 2 * LOG_TAIL_BYTES)
 		g_string_erase(log->tail, 0, (gssize)(log->tail->len - LOG_TAIL_BYTES));
@@ -47,5 +47,5 @@ GBytes *log_contents(const Log *log)
 	if (!whole)
 		g_string_append_printf(text, "\n[%" PRIu64 " bytes left out]\n",
 				       log->total - head.length - tail.length);
-	return g_string_free_to_bytes(g_string_append_len(text, tail.data, (gssize)tail.length));
+	return g_string_free_to_bytes(span_append(text, tail));
 }

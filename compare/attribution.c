@@ -154,7 +154,7 @@ static void count_source(Work *work, const Source *source)
 {
 	const Column *column = source_column(source);
 	NoiseSide *noise = &work->sampling.noise[source->side];
-	double whole = decimal_to_double((Decimal){ column->total, column->scale });
+	double whole = column_amount(column, column->total);
 
 	noise->whole += (whole - noise->whole) / ++work->sampling.count[source->side];
 	noise->grain = fmax(noise->grain, noise_grain(source->profile, source->column));

@@ -1,6 +1,7 @@
 #include "compare/bisect.h"
 
 #include "compare/bisect_probe.h"
+#include "core/base/order.h"
 
 #define MOST_ROUNDS 128
 #define MOST_REMAINDER_ROUNDS 32
@@ -201,7 +202,7 @@ static int compare_findings(const void *first, const void *second)
 {
 	const Finding *a = first, *b = second;
 
-	return (a->from > b->from) - (a->from < b->from);
+	return ORDER_OF(a->from, b->from);
 }
 
 static BisectOutcome outcome_of(const Bisection *bisection)

@@ -28,7 +28,7 @@ static int64_t common_divisor(int64_t a, int64_t b)
 
 static double amount(int64_t weight, const Column *column)
 {
-	return decimal_to_double((Decimal){ weight, column->scale });
+	return column_amount(column, weight);
 }
 
 /* A fixed period divides every weight. One that varies shows in the many stacks seen only once. */

@@ -1,6 +1,6 @@
 libflamedex_a_SOURCES += \
-	core/base/clock.h \
 	core/base/choice.c core/base/choice.h \
+	core/base/clock.h \
 	core/base/compression.c core/base/compression.h \
 	core/base/confidence.h \
 	core/base/decimal.c core/base/decimal.h \
@@ -21,6 +21,7 @@ libflamedex_a_SOURCES += \
 	core/base/limits.h \
 	core/base/median.c core/base/median.h \
 	core/base/memory.c core/base/memory.h \
+	core/base/order.h \
 	core/base/output.c core/base/output.h \
 	core/base/parallel.c core/base/parallel.h \
 	core/base/process.c core/base/process.h \

@@ -22,41 +22,46 @@ reader_sources += \
 libflamedex_a_SOURCES += \
 	fold/filter.c fold/filter.h \
 	fold/parts.c fold/parts.h \
-	fold/perf/chains.c fold/perf/chains.h \
-	fold/perf/frames.c fold/perf/frames.h \
-	fold/perf/lines.c fold/perf/lines.h \
-	fold/perf/samples.c fold/perf/samples.h \
 	fold/reader.c fold/reader.h \
-	fold/support/async_profiler_calls.c fold/support/async_profiler_calls.h \
-	fold/support/bpftrace_entry.c fold/support/bpftrace_entry.h \
-	fold/support/call_cycles.c \
-	fold/support/call_graph.c fold/support/call_graph.h \
-	fold/support/call_graph_private.h \
-	fold/support/call_order.c \
-	fold/support/call_unfold.c \
-	fold/support/callgrind_events.c fold/support/callgrind_events.h \
-	fold/support/callgrind_names.c fold/support/callgrind_names.h \
-	fold/support/firefox_stacks.c fold/support/firefox_stacks.h \
-	fold/support/firefox_tables.c fold/support/firefox_tables.h \
-	fold/support/folded_stacks.c fold/support/folded_stacks.h \
-	fold/support/heap_replay.c fold/support/heap_replay.h \
+	fold/readers/async_profiler_html/calls.c fold/readers/async_profiler_html/calls.h \
+	fold/readers/bpftrace/entry.c fold/readers/bpftrace/entry.h \
+	fold/readers/callgrind/call_cycles.c \
+	fold/readers/callgrind/call_graph.c fold/readers/callgrind/call_graph.h \
+	fold/readers/callgrind/call_graph_private.h \
+	fold/readers/callgrind/call_order.c \
+	fold/readers/callgrind/call_unfold.c \
+	fold/readers/callgrind/events.c fold/readers/callgrind/events.h \
+	fold/readers/callgrind/names.c fold/readers/callgrind/names.h \
+	fold/readers/cpuprofile/tree.c fold/readers/cpuprofile/tree.h \
+	fold/readers/firefox/stacks.c fold/readers/firefox/stacks.h \
+	fold/readers/firefox/tables.c fold/readers/firefox/tables.h \
+	fold/readers/flamegraph_svg/boxes.c fold/readers/flamegraph_svg/boxes.h \
+	fold/readers/folded/stacks.c fold/readers/folded/stacks.h \
+	fold/readers/heaptrack/replay.c fold/readers/heaptrack/replay.h \
+	fold/readers/jfr/chunk.c fold/readers/jfr/chunk.h \
+	fold/readers/jfr/cursor.c fold/readers/jfr/cursor.h \
+	fold/readers/jfr/metadata.c fold/readers/jfr/metadata.h \
+	fold/readers/jfr/stacks.c fold/readers/jfr/stacks.h \
+	fold/readers/perf_data/file.c fold/readers/perf_data/file.h \
+	fold/readers/perf_data/header.c fold/readers/perf_data/header.h \
+	fold/readers/perf_data/rounds.c fold/readers/perf_data/rounds.h \
+	fold/readers/perf_data/stream.c fold/readers/perf_data/stream.h \
+	fold/readers/perf_script/chains.c fold/readers/perf_script/chains.h \
+	fold/readers/perf_script/samples.c fold/readers/perf_script/samples.h \
+	fold/readers/pprof/tables.c fold/readers/pprof/tables.h \
+	fold/readers/speedscope/frames.c fold/readers/speedscope/frames.h \
 	fold/support/id_table.c fold/support/id_table.h \
-	fold/support/jfr_chunk.c fold/support/jfr_chunk.h \
-	fold/support/jfr_cursor.c fold/support/jfr_cursor.h \
-	fold/support/jfr_metadata.c fold/support/jfr_metadata.h \
-	fold/support/jfr_stacks.c fold/support/jfr_stacks.h \
-	fold/support/json_outline.c fold/support/json_outline.h \
+	fold/support/json_sniff.c fold/support/json_sniff.h \
 	fold/support/outline.c fold/support/outline.h \
 	fold/support/parent_links.c fold/support/parent_links.h \
+	fold/support/perf_events.c fold/support/perf_events.h \
+	fold/support/perf_frames.c fold/support/perf_frames.h \
+	fold/support/perf_lines.c fold/support/perf_lines.h \
 	fold/support/pprof_fields.h \
-	fold/support/pprof_tables.c fold/support/pprof_tables.h \
 	fold/support/protobuf.c fold/support/protobuf.h \
-	fold/support/speedscope_frames.c fold/support/speedscope_frames.h \
 	fold/support/speedscope_units.h \
 	fold/support/stacks.c fold/support/stacks.h \
-	fold/support/svg_boxes.c fold/support/svg_boxes.h \
-	fold/support/v8_tree.c fold/support/v8_tree.h \
-	fold/support/xml_outline.c fold/support/xml_outline.h \
+	fold/support/xml_sniff.c fold/support/xml_sniff.h \
 	fold/tidy.c fold/tidy.h \
 	fold/writers/folded.c fold/writers/folded.h \
 	fold/writers/pprof.c fold/writers/pprof.h \

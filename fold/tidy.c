@@ -26,6 +26,11 @@ static bool take_rust_hash(Span *symbol)
 	return true;
 }
 
+bool tidy_has_rust_hash(Span symbol)
+{
+	return take_rust_hash(&symbol);
+}
+
 /* rustc's legacy mangling spells punctuation as $LT$ or $u7b$. */
 static bool take_rust_escape(Span *rest, GString *name)
 {
@@ -120,7 +125,7 @@ void tidy_symbol(GString *name, Span symbol)
 	if (take_rust_hash(&symbol))
 		append_rust_path(name, symbol);
 	else
-		g_string_append_len(name, symbol.data, (gssize)symbol.length);
+		span_append(name, symbol);
 	if (strchr(name->str, '(') && !g_str_has_prefix(name->str, "RegExp:"))
 		g_string_truncate(name, length_before_arguments(name->str));
 }

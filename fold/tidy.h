@@ -12,3 +12,6 @@ Span tidy_drop_offset(Span symbol);
  * JavaScript RegExp stay whole.
  */
 void tidy_symbol(GString *name, Span symbol);
+
+/* Whether it ends in the "::h0123456789abcdef" of Rust's legacy mangling. */
+bool tidy_has_rust_hash(Span symbol);

@@ -1,5 +1,6 @@
 #include "render/layout.h"
 
+#include "core/base/order.h"
 #include "core/model/tree.h"
 
 #define UNION_PARTS 1e9
@@ -215,7 +216,7 @@ static int compare_places(const void *first, const void *second)
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
-	return (a->depth > b->depth) - (a->depth < b->depth);
+	return ORDER_OF(a->depth, b->depth);
 }
 
 GArray *layout_chart(const Profile *profile, const LayoutRules *rules)

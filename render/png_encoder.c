@@ -49,7 +49,7 @@ static void write_u32(PngEncoder *png, uint32_t value)
 {
 	uint32_t big_endian = GUINT32_TO_BE(value);
 
-	output_write(png->out, (Span){ (const char *)&big_endian, sizeof(big_endian) });
+	output_write(png->out, SPAN_OF_OBJECT(big_endian));
 }
 
 static void write_chunk(PngEncoder *png, const char *type, const void *data, size_t length)

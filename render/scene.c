@@ -1,6 +1,7 @@
 #include "render/scene.h"
 
 #include "core/base/escape.h"
+#include "core/base/order.h"
 #include "core/model/unit.h"
 #include "render/captions.h"
 
@@ -130,7 +131,7 @@ static void add_captions(SceneStore *store, const Figure *figure, SceneBox logo_
 
 static int compare_colors(Color a, Color b)
 {
-	return (a > b) - (a < b);
+	return ORDER_OF(a, b);
 }
 
 static int compare_boxes(const void *a, const void *b)

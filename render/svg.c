@@ -27,7 +27,7 @@ static inline void add_span(Writer *writer, Span markup)
 	GString *text = writer->text;
 
 	if (text->len + markup.length >= text->allocated_len) {
-		g_string_append_len(text, markup.data, (gssize)markup.length);
+		span_append(text, markup);
 		return;
 	}
 	memcpy(text->str + text->len, markup.data, markup.length);

@@ -115,7 +115,7 @@ GString *template_render(const Template *template, const json_t *data, GError **
 			return NULL;
 		}
 		if (step->kind == STEP_TEXT)
-			g_string_append_len(out, step->text.data, (gssize)step->text.length);
+			span_append(out, step->text);
 		else if (step->kind == STEP_ESCAPED || step->kind == STEP_RAW)
 			append_value(out, look_up(&scopes, step->text), step->kind == STEP_RAW);
 		else if (step->kind == STEP_END)

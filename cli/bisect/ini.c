@@ -1,5 +1,7 @@
 #include "cli/bisect/ini.h"
 
+#include <inttypes.h>
+
 #include "cli/config/setting.h"
 #include "core/base/text.h"
 
@@ -81,7 +83,7 @@ static bool gather(const GArray *entries, const char *path, GPtrArray *settings,
 							      *entry->name ? "." : "", entry->key,
 							      "=", entry->value, NULL));
 		} else if (!check_key(entry, reporter, error)) {
-			g_prefix_error(error, "%s:%" G_GUINT64_FORMAT ": ", path, entry->line);
+			g_prefix_error(error, "%s:%" PRIu64 ": ", path, entry->line);
 			return false;
 		}
 	}

@@ -16,7 +16,7 @@ typedef struct {
 
 static double amount(int64_t weight, const Column *column)
 {
-	return decimal_to_double((Decimal){ weight, column->scale });
+	return column_amount(column, weight);
 }
 
 /* Adds the weight, quality and top functions to a profile's {"name", "id"}. */
@@ -28,7 +28,7 @@ static bool describe_profile(const Showing *showing, json_t *json, GError **erro
 	if (!profile || !renamer_apply(showing->renamer, profile, error))
 		return false;
 
-	const Column *column = profile_column(profile, profile_default_column(profile));
+	const Column *column = profile_main_column(profile);
 	g_autoptr(GArray) costs = functions_by_self_cost(profile, profile_default_column(profile));
 	Quality quality = profile_quality(profile);
 	g_autoptr(GPtrArray) problems = quality_problems(quality);

@@ -1,5 +1,7 @@
 #include "cli/config/configuration.h"
 
+#include <inttypes.h>
+
 #include "cli/config/setting.h"
 #include "core/model/normalize.h"
 
@@ -139,8 +141,7 @@ bool config_for_each(const Config *config, ConfigVisitor visit, void *context, G
 		if (visit(entry, context, error))
 			continue;
 		if (entry->line)
-			g_prefix_error(error, "%s:%" G_GUINT64_FORMAT ": ", config->path,
-				       entry->line);
+			g_prefix_error(error, "%s:%" PRIu64 ": ", config->path, entry->line);
 		else
 			g_prefix_error(error, "-c: ");
 		return false;

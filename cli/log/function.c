@@ -56,12 +56,12 @@ static const char *normalize_name(const Search *search, const char *name)
 
 static void weigh(Search *search, const Profile *profile, Cost *cost)
 {
-	const Column *column = profile_column(profile, profile_default_column(profile));
+	const Column *column = profile_main_column(profile);
 	g_autoptr(GArray) functions =
 		functions_by_self_cost(profile, profile_default_column(profile));
 
 	cost->unit = g_string_chunk_insert_const(search->texts, column->unit);
-	cost->whole = decimal_to_double((Decimal){ column->total, column->scale });
+	cost->whole = column_amount(column, column->total);
 	for (guint i = 0; i < functions->len; i++) {
 		const FunctionCost *function = &g_array_index(functions, FunctionCost, i);
 
@@ -70,9 +70,8 @@ static void weigh(Search *search, const Profile *profile, Cost *cost)
 				search->names,
 				g_string_chunk_insert(search->texts, function->frame->name.data));
 		if (g_str_equal(function->frame->name.data, search->name)) {
-			cost->self = decimal_to_double((Decimal){ function->self, column->scale });
-			cost->total =
-				decimal_to_double((Decimal){ function->total, column->scale });
+			cost->self = column_amount(column, function->self);
+			cost->total = column_amount(column, function->total);
 		}
 	}
 }

@@ -118,7 +118,7 @@ static void append_cost(GString *text, const char *name, double share, const Pen
 
 static void append_profile(GString *text, const Profile *profile, const Pens *pens)
 {
-	const Column *column = profile_column(profile, profile_default_column(profile));
+	const Column *column = profile_main_column(profile);
 	g_autoptr(GArray) costs = self_costs(profile);
 	ColumnId samples;
 

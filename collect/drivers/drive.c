@@ -66,7 +66,7 @@ char *drive_find_installed(const Drive *drive, const char *const *candidates, GE
 
 static int64_t total_of(const Profile *profile)
 {
-	return profile_column(profile, profile_default_column(profile))->total;
+	return profile_main_column(profile)->total;
 }
 
 static Profile *read_directory(const Drive *drive, bool sum, GError **error)
@@ -132,7 +132,7 @@ void drive_count_column(Drive *drive, const char *metric, const Profile *profile
 
 	const Column *column = profile_column(profile, id);
 	drive_count(drive, metric, g_str_equal(column->unit, UNIT_BYTES) ? UNIT_BYTES : UNIT_COUNT,
-		    decimal_to_double((Decimal){ column->total, column->scale }));
+		    column_amount(column, column->total));
 }
 
 void drive_attach(Drive *drive, const char *name, GBytes *contents)

@@ -51,8 +51,7 @@ static bool repeats(const Source *best, const Source *copy)
 static char *neighbour_key(const Source *source, bool with_total)
 {
 	g_autofree char *directory = g_path_get_dirname(source->real);
-	const Column *column =
-		profile_column(source->profile, profile_default_column(source->profile));
+	const Column *column = profile_main_column(source->profile);
 
 	return g_strdup_printf("%" PRId64 "%s", with_total ? column->total : -1, directory);
 }

@@ -1,5 +1,6 @@
 #include "collect/import/likeness.h"
 
+#include "core/base/order.h"
 #include "core/model/tree.h"
 
 /* A stack, known by a hash of its names, and the weight of all that starts with it. */
@@ -17,7 +18,7 @@ static int compare_boxes(const void *left, const void *right)
 {
 	const Box *a = left, *b = right;
 
-	return (a->hash > b->hash) - (a->hash < b->hash);
+	return ORDER_OF(a->hash, b->hash);
 }
 
 /* Sorted by hash. Nodes that differ only in a frame's file or kind make one box. */

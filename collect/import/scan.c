@@ -79,8 +79,7 @@ static const char *name_profile(const Source *source)
 		{ "lock", "lock" },   { "contentions", "lock" }, { "delay", "lock" },
 		{ "wall", "wall" },
 	};
-	const Column *column =
-		profile_column(source->profile, profile_default_column(source->profile));
+	const Column *column = profile_main_column(source->profile);
 	g_autofree char *file = name_of_file(source->relative);
 	double factor;
 	g_autofree char *unit = unit_base(column->unit, &factor);

@@ -146,7 +146,7 @@ static bool read_svg(Source *source, Input *in, const ReadOptions *options, GErr
 	source->kind = SOURCE_IMAGE;
 	g_clear_pointer(&source->profile, profile_free);
 	return !cut || error_set(error, ERROR_INPUT,
-				 "%s:%" PRIu64 ": the SVG is cut off; copy or write it again",
+				 "%s:%" PRIu64 ": the SVG is cut off; " REMEDY_COPY_AGAIN,
 				 input_name(in), MAX(input_position(in), 1));
 }
 

@@ -39,8 +39,8 @@ bool lines_any(Span text, const char *marker, bool (*fits)(Span line))
 bool line_reject(Input *in, const char *reason, GError **error)
 {
 	if (input_line_is_unterminated(in))
-		return error_set(error, ERROR_INPUT,
-				 "the file is cut off: %s; copy or write it again", reason);
+		return error_set(error, ERROR_INPUT, "the file is cut off: %s; " REMEDY_COPY_AGAIN,
+				 reason);
 	input_skip(in, reason);
 	return true;
 }
@@ -65,7 +65,7 @@ void line_note_cargo_program(Span line, GString *program)
 	span_take_suffix(&path, ".exe");
 	span_split_last(path, '\\', &name, &path);
 	if (span_split_last(span_basename(path), '-', &name, &hash) && span_is_hex(hash))
-		g_string_append_len(g_string_truncate(program, 0), name.data, (gssize)name.length);
+		span_assign(program, name);
 }
 
 /* The mark that stands before the fraction of `text`: '.' or ','. */

@@ -3,6 +3,7 @@
  * to one CPU, so each thread has an event on every CPU, and the events of a CPU share one ring.
  */
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -289,7 +290,7 @@ static void perf_events_follow(void *state, int stop_fd)
 	count_losses(perf);
 	if (perf->malformed_count)
 		report(perf->target->reporter, REPORT_WARNING,
-		       "%" G_GUINT64_FORMAT " records from the kernel could not be decoded",
+		       "%" PRIu64 " records from the kernel could not be decoded",
 		       perf->malformed_count);
 }
 

@@ -88,8 +88,7 @@ static gssize unpack(void *state, char *buffer, size_t size, GError **error)
 		count = unpacker->zstd ? step_zstd(unpacker, in, buffer, size, error)
 				       : step_gzip(unpacker, in, buffer, size, error);
 		if (count == 0 && in.length == 0 && !unpacker->between_frames) {
-			error_set(error, ERROR_INPUT,
-				  "the %s data is cut off; copy or write the file again",
+			error_set(error, ERROR_INPUT, "the %s data is cut off; " REMEDY_COPY_AGAIN,
 				  unpacker->zstd ? "zstd" : "gzip");
 			return -1;
 		}

@@ -16,6 +16,9 @@ typedef enum {
 	ERROR_INTERRUPTED, /* a signal asked us to stop */
 } ErrorCode;
 
+/* The remedy for a file that is cut off or contradicts itself. */
+#define REMEDY_COPY_AGAIN "copy or write the file again"
+
 /* Sets `error`. Use it through error_set(). */
 void error_set_message(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

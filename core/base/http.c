@@ -120,7 +120,7 @@ char *http_header(const HttpResponse *response, const char *name)
 			continue;
 		value = span_trim(value);
 		joined = joined ? g_string_append(joined, ", ") : g_string_new(NULL);
-		g_string_append_len(joined, value.data, (gssize)value.length);
+		span_append(joined, value);
 	}
 	return joined ? g_string_free(joined, false) : NULL;
 }

@@ -96,7 +96,7 @@ static bool read_line(Parser *parser, Span raw, GError **error)
 	if (parser->value && indent > parser->key_indent) {
 		for (size_t i = 0; parser->value->len && i <= blank_lines; i++)
 			g_string_append_c(parser->value, '\n');
-		g_string_append_len(parser->value, line.data, (gssize)line.length);
+		span_append(parser->value, line);
 		return true;
 	}
 	end_value(parser);

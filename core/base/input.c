@@ -9,6 +9,7 @@
 #include "core/base/encoding.h"
 #include "core/base/limits.h"
 #include "core/base/scrub.h"
+#include "core/base/text.h"
 
 #define BOUNDARY_SEARCH_BYTES MEBIBYTE
 
@@ -220,7 +221,7 @@ GString *input_read_text(Input *in)
 
 	input_begin_text(in);
 	while (input_next_line(in, &line))
-		g_string_append_c(g_string_append_len(text, line.data, (gssize)line.length), '\n');
+		g_string_append_c(span_append(text, line), '\n');
 	return text;
 }
 
@@ -293,7 +294,7 @@ bool input_finish(Input *in, bool succeeded, GError **error)
 
 		report(in->reporter, REPORT_WARNING, "%s: %s; skipped %" PRIu64 " %s%s in all",
 		       where, in->first_skip_reason, in->skipped_count,
-		       in->text ? "line" : "record", in->skipped_count == 1 ? "" : "s");
+		       in->text ? "line" : "record", text_plural(in->skipped_count));
 	}
 	if (!succeeded) {
 		g_autofree char *where = describe_position(in, in->position);

@@ -120,7 +120,7 @@ static inline int skip_blanks(JsonPull *pull)
 static JsonToken unexpected(JsonPull *pull, int byte, const char *wanted)
 {
 	if (byte == END_OF_INPUT)
-		json_pull_fail(pull, "the JSON is cut off; copy or write the file again");
+		json_pull_fail(pull, "the JSON is cut off; " REMEDY_COPY_AGAIN);
 	else if (g_ascii_isprint(byte))
 		json_pull_fail(pull, "expected %s in the JSON, found '%c'", wanted, byte);
 	else
@@ -280,6 +280,21 @@ void json_pull_unread(JsonPull *pull)
 Span json_pull_text(const JsonPull *pull)
 {
 	return pull->text;
+}
+
+bool json_pull_accept(JsonPull *pull, JsonToken wanted)
+{
+	pull->unread = json_pull_next(pull) != wanted;
+	return !pull->unread;
+}
+
+bool json_pull_accept_or_skip(JsonPull *pull, JsonToken wanted)
+{
+	bool accepted = json_pull_accept(pull, wanted);
+
+	if (!accepted)
+		json_pull_skip(pull);
+	return accepted;
 }
 
 bool json_pull_expect(JsonPull *pull, JsonToken wanted)

@@ -42,6 +42,12 @@ bool json_pull_fail(JsonPull *pull, const char *format, ...) G_GNUC_PRINTF(2, 3)
 /* False, with the fault, if there has been one. */
 bool json_pull_check(const JsonPull *pull, GError **error);
 
+/* Takes the next token if it is of that kind, and says whether it was. */
+bool json_pull_accept(JsonPull *pull, JsonToken wanted);
+
+/* The same, but a value of another kind is passed over. */
+bool json_pull_accept_or_skip(JsonPull *pull, JsonToken wanted);
+
 /* Each takes the next value, or its opening bracket, and records a fault if it is another kind. */
 bool json_pull_expect(JsonPull *pull, JsonToken wanted);
 bool json_pull_string(JsonPull *pull, Span *text);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/base/order.h"
+
 /* A site's pages take millions of medians of so few values that qsort() is the slower way. */
 #define FEW 100
 
@@ -11,7 +13,7 @@ int compare_doubles(const void *pointer_a, const void *pointer_b)
 {
 	double a = *(const double *)pointer_a, b = *(const double *)pointer_b;
 
-	return (a > b) - (a < b);
+	return ORDER_OF(a, b);
 }
 
 static double middle_of(const double *sorted, size_t count)

@@ -94,7 +94,7 @@ static void flush_if_full(Output *out)
 
 void output_write(Output *out, Span bytes)
 {
-	g_string_append_len(out->buffer, bytes.data, (gssize)bytes.length);
+	span_append(out->buffer, bytes);
 	flush_if_full(out);
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/base/order.h"
+
 bool span_next_line(Span *rest, Span *line)
 {
 	if (!span_next_field(rest, '\n', line))
@@ -34,12 +36,43 @@ bool span_last_word(Span *rest, Span *word)
 	return word->length > 0;
 }
 
+Span span_take_digits(Span *rest)
+{
+	Span digits = span_first(*rest, 0);
+
+	while (digits.length < rest->length && g_ascii_isdigit(rest->data[digits.length]))
+		digits.length++;
+	*rest = span_after(*rest, digits.length);
+	return digits;
+}
+
+bool span_next_hex(Span *rest, uint64_t *value)
+{
+	Span word;
+
+	return span_next_word(rest, &word) && span_hex_to_u64(word, value);
+}
+
+bool span_is_any(Span span, const char *const *texts)
+{
+	while (*texts && !span_is(span, *texts))
+		texts++;
+	return *texts != NULL;
+}
+
+bool span_starts_with_any(Span span, const char *const *prefixes)
+{
+	while (*prefixes && !span_starts_with(span, *prefixes))
+		prefixes++;
+	return *prefixes != NULL;
+}
+
 int span_compare(Span a, Span b)
 {
 	size_t shorter = MIN(a.length, b.length);
 	int order = shorter ? memcmp(a.data, b.data, shorter) : 0;
 
-	return order ? order : (a.length > b.length) - (a.length < b.length);
+	return order ? order : ORDER_OF(a.length, b.length);
 }
 
 size_t span_common_prefix(Span a, Span b)
@@ -91,6 +124,14 @@ bool span_is_digits(Span span)
 bool span_is_hex(Span span)
 {
 	return span_is_all(span, G_ASCII_XDIGIT);
+}
+
+bool span_is_made_of(Span span, const char *alphabet)
+{
+	for (size_t i = 0; i < span.length; i++)
+		if (!span.data[i] || !strchr(alphabet, span.data[i]))
+			return false;
+	return span.length > 0;
 }
 
 bool span_to_u64(Span span, uint64_t *value)

@@ -12,6 +12,9 @@ typedef struct {
 } Span;
 
 #define SPAN(literal) ((Span){ "" literal, sizeof(literal) - 1 })
+/* The bytes of an array, or of a variable that has no padding: a key for an Interner, say. */
+#define SPAN_OF_OBJECT(object) ((Span){ (const char *)&(object), sizeof(object) })
+
 /* The arguments for "%.*s". */
 #define SPAN_FORMAT(span) (int)(span).length, (span).data
 
@@ -31,8 +34,7 @@ static inline Span span_between(const char *start, const char *end)
 	return (Span){ start, (size_t)(end - start) };
 }
 
-/* A zeroed span is an empty one, and not even 0 may be added to its NULL. Compilers drop the test.
- */
+/* A zeroed span is empty, and not even 0 may be added to its NULL. Compilers drop the test. */
 static inline const char *span_end(Span span)
 {
 	return span.length ? span.data + span.length : span.data;
@@ -150,12 +152,33 @@ static inline bool span_next_field(Span *rest, char separator, Span *field)
 	return true;
 }
 
+static inline GString *span_append(GString *string, Span span)
+{
+	return g_string_append_len(string, span.data, (gssize)span.length);
+}
+
+/* Replaces the text of `string`, which `span` must be no part of. */
+static inline GString *span_assign(GString *string, Span span)
+{
+	return span_append(g_string_truncate(string, 0), span);
+}
+
 /* Takes the next line off `rest`, without its LF or CRLF. */
 bool span_next_line(Span *rest, Span *line);
 /* Takes the next run of non-blank bytes off the start of `rest`. */
 bool span_next_word(Span *rest, Span *word);
 /* Takes the last run of non-blank bytes, and the blanks round it, off the end of `rest`. */
 bool span_last_word(Span *rest, Span *word);
+
+/* Takes the digits that `rest` starts with, which may be none. */
+Span span_take_digits(Span *rest);
+
+/* Takes the next word off `rest`. False unless it is a hexadecimal number. */
+bool span_next_hex(Span *rest, uint64_t *value);
+
+/* Each takes a NULL-terminated list. */
+bool span_is_any(Span span, const char *const *texts);
+bool span_starts_with_any(Span span, const char *const *prefixes);
 
 /* Orders by bytes, as strcmp does. */
 int span_compare(Span a, Span b);
@@ -167,9 +190,10 @@ char *span_dup(Span span);
 Span span_basename(Span path);
 Span span_of_bytes(GBytes *bytes);
 
-/* Both are false for the empty span. */
+/* All three are false for the empty span. */
 bool span_is_digits(Span span);
 bool span_is_hex(Span span);
+bool span_is_made_of(Span span, const char *alphabet);
 
 /* Each needs the whole span to be one number that fits, and ignores the locale. */
 bool span_to_u64(Span span, uint64_t *value);

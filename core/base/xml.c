@@ -99,8 +99,7 @@ static bool explain_failure(Parser *parser, bool at_end, GError **error)
 		return error_pass(error, &parser->fault);
 	follow_position(parser);
 	if (at_end)
-		return error_set(error, ERROR_INPUT,
-				 "the XML is cut off; copy or write the file again");
+		return error_set(error, ERROR_INPUT, "the XML is cut off; " REMEDY_COPY_AGAIN);
 	return error_set(error, ERROR_INPUT, "the XML is not well-formed: %s",
 			 XML_ErrorString(XML_GetErrorCode(parser->expat)));
 }

@@ -30,7 +30,7 @@ Frame mark_parse(Span label)
 
 void mark_append_label(GString *text, const Frame *frame)
 {
-	g_string_append_len(text, frame->name.data, (gssize)frame->name.length);
+	span_append(text, frame->name);
 	if (frame->mark)
 		g_string_append(text, (char[]){ '_', '[', frame->mark, ']', '\0' });
 }

@@ -26,9 +26,8 @@ static const struct {
 	/* GCC and LLVM: clones and parts of a function, as symbols and as demangled. */
 	{ "(?<=.) \\[clone [^]]*\\]", "", ANY_FRAME },
 	{ "(?<=.) ?\\(\\.llvm\\.\\d+\\)", "", ANY_FRAME },
-	{ "^([^/"
-	  "]+?)(\\.(isra|constprop|part|lto_priv|llvm|__uniq|specialized)\\.\\d+|\\.localalias|"
-	  "\\.cold(\\.\\d+)?)+(?=$|[ (+])",
+	{ "^([^/]+?)(\\.(isra|constprop|part|lto_priv|llvm|__uniq|specialized)\\.\\d+|"
+	  "\\.localalias|\\.cold(\\.\\d+)?)+(?=$|[ (+])",
 	  "\\1", ANY_FRAME },
 	/* Rust: the hash of a legacy symbol, and a crate's in the v0 mangling. */
 	{ "::h[0-9a-f]{16}\\b", "", ANY_FRAME },

@@ -148,7 +148,7 @@ FrameId profile_intern(Profile *profile, const Frame *frame)
 	key[3] = own.line;
 	key[4] = (uint32_t)own.kind << 8 | (uint8_t)own.mark;
 
-	FrameId id = interner_add(profile->frame_keys, (Span){ (const char *)key, sizeof(key) });
+	FrameId id = interner_add(profile->frame_keys, SPAN_OF_OBJECT(key));
 	if (id == profile->frames->len)
 		g_array_append_val(profile->frames, own);
 	return id;
@@ -413,6 +413,11 @@ ColumnId profile_default_column(const Profile *profile)
 	return profile->default_column;
 }
 
+const Column *profile_main_column(const Profile *profile)
+{
+	return profile_column(profile, profile->default_column);
+}
+
 bool profile_find_column(const Profile *profile, const char *name, ColumnId *column)
 {
 	for (ColumnId id = 0; id < profile->column_count; id++) {
@@ -444,6 +449,14 @@ bool profile_has_weight(const Profile *profile)
 {
 	for (ColumnId column = 0; column < profile_column_count(profile); column++)
 		if (profile_column(profile, column)->total > 0)
+			return true;
+	return false;
+}
+
+bool profile_node_has_weight(const Profile *profile, NodeId node)
+{
+	for (ColumnId column = 0; column < profile->column_count; column++)
+		if (profile->columns[column].weights[node])
 			return true;
 	return false;
 }

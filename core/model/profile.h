@@ -52,6 +52,12 @@ typedef struct {
 	int64_t total;
 } Column;
 
+/* A weight of `column`, such as its total, in the column's unit. */
+static inline double column_amount(const Column *column, int64_t weight)
+{
+	return decimal_to_double((Decimal){ weight, column->scale });
+}
+
 /* One call of profile_add(), for flame charts. */
 typedef struct {
 	NodeId node;
@@ -111,9 +117,11 @@ const Frame *profile_frame(const Profile *profile, FrameId frame);
 uint32_t profile_column_count(const Profile *profile);
 const Column *profile_column(const Profile *profile, ColumnId column);
 ColumnId profile_default_column(const Profile *profile);
+const Column *profile_main_column(const Profile *profile); /* the default one */
 bool profile_find_column(const Profile *profile, const char *name, ColumnId *column);
-/* Whether any column has any weight. */
+/* Whether any column has weight: anywhere, or in the stack that ends at `node`. */
 bool profile_has_weight(const Profile *profile);
+bool profile_node_has_weight(const Profile *profile, NodeId node);
 /* Each node's own weight, by id. */
 const int64_t *profile_weights(const Profile *profile, ColumnId column);
 

@@ -1,5 +1,6 @@
 #include "core/model/run.h"
 
+#include "core/base/order.h"
 #include "core/base/span.h"
 
 void machine_copy(Machine *copy, const Machine *machine)
@@ -38,7 +39,7 @@ void machine_clear(Machine *machine)
 
 static double total_of(const Column *column)
 {
-	return decimal_to_double((Decimal){ column->total, column->scale });
+	return column_amount(column, column->total);
 }
 
 ProfileSummary *profile_summary_new(const Profile *profile)
@@ -144,7 +145,7 @@ static int compare_params(const GArray *a, const GArray *b)
 		if (order)
 			return order;
 	}
-	return (a->len > b->len) - (a->len < b->len);
+	return ORDER_OF(a->len, b->len);
 }
 
 int run_compare_series(const Run *a, const Run *b)

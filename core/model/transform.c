@@ -100,8 +100,8 @@ static double weight_of(const Profile *profile)
 	if (profile_column_count(profile) == 0)
 		return 0;
 
-	const Column *column = profile_column(profile, profile_default_column(profile));
-	return decimal_to_double((Decimal){ column->total, column->scale });
+	const Column *column = profile_main_column(profile);
+	return column_amount(column, column->total);
 }
 
 bool profile_merge(Profile *into, const Profile *from, GError **error)
@@ -207,7 +207,7 @@ bool profile_merge_labels(Profile *profile, GError **error)
 		/* Names are interned, so equal ones have one address. */
 		uintptr_t key[] = { (uintptr_t)frame->name.data, (uint8_t)frame->mark };
 
-		label_of[id] = interner_add(keys, (Span){ (const char *)key, sizeof(key) });
+		label_of[id] = interner_add(keys, SPAN_OF_OBJECT(key));
 		if (label_of[id] == merged->len)
 			g_array_append_vals(merged, frame, 1);
 		else
@@ -230,14 +230,6 @@ bool profile_keep_stacks(Profile *profile, const bool *kept, GError **error)
 	return true;
 }
 
-static bool has_own_weight(const Profile *profile, NodeId node)
-{
-	for (ColumnId column = 0; column < profile_column_count(profile); column++)
-		if (profile_weights(profile, column)[node])
-			return true;
-	return false;
-}
-
 /* Rebuilds each stack from its leaf towards its root, keeping at most `depth` frames. */
 static bool rebuild_from_leaves(Profile *profile, uint32_t depth, GError **error)
 {
@@ -246,7 +238,7 @@ static bool rebuild_from_leaves(Profile *profile, uint32_t depth, GError **error
 	g_autofree NodeId *target = g_new0(NodeId, profile_node_count(profile));
 
 	for (NodeId leaf = 1; leaf < profile_node_count(profile); leaf++) {
-		NodeId node = has_own_weight(profile, leaf) ? leaf : PROFILE_ROOT;
+		NodeId node = profile_node_has_weight(profile, leaf) ? leaf : PROFILE_ROOT;
 
 		for (uint32_t kept = 0; node != PROFILE_ROOT && kept < depth; kept++) {
 			target[leaf] = profile_child(turned, target[leaf],

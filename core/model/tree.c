@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/memory.h"
+#include "core/base/order.h"
 
 int64_t *tree_totals(const Profile *profile, ColumnId column)
 {
@@ -67,7 +68,7 @@ static int compare_nodes(const void *a, const void *b, void *context)
 	uint32_t rank_a = ranking->rank[profile_node_frame(ranking->profile, *(const NodeId *)a)];
 	uint32_t rank_b = ranking->rank[profile_node_frame(ranking->profile, *(const NodeId *)b)];
 
-	return (rank_a > rank_b) - (rank_a < rank_b);
+	return ORDER_OF(rank_a, rank_b);
 }
 
 void children_sort(Children *children, const Profile *profile, const uint32_t *rank)
@@ -96,7 +97,7 @@ static int compare_frames(const void *id_a, const void *id_b, void *profile)
 	if (!order)
 		order = span_compare(a->file, b->file);
 	if (!order)
-		order = (a->line > b->line) - (a->line < b->line);
+		order = ORDER_OF(a->line, b->line);
 	return order ? order : (int)a->kind - (int)b->kind;
 }
 

@@ -30,7 +30,7 @@ static inline Digest digest_add_number(Digest digest, uint64_t number)
 {
 	uint64_t portable = GUINT64_TO_LE(number);
 
-	return digest_add(digest, (Span){ (const char *)&portable, sizeof(portable) });
+	return digest_add(digest, SPAN_OF_OBJECT(portable));
 }
 
 static inline DigestText digest_format(Digest digest)

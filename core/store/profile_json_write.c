@@ -20,7 +20,7 @@ static void append_integer(GString *json, int64_t value)
 
 	if (json->str[json->len - 1] != '[' && json->str[json->len - 1] != ':')
 		g_string_append_c(json, ',');
-	g_string_append_len(json, digits.data, (gssize)digits.length);
+	span_append(json, digits);
 }
 
 static void order_nodes(Writer *writer)

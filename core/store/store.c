@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -54,7 +55,7 @@ static bool check_format(const Store *store, GError **error)
 				 path);
 	if (version > FORMAT_VERSION)
 		return error_set(error, ERROR_INPUT,
-				 "%s: the site has format %" G_GUINT64_FORMAT
+				 "%s: the site has format %" PRIu64
 				 ", and this flamedex reads up to %d; upgrade flamedex",
 				 path, version, FORMAT_VERSION);
 	return true;

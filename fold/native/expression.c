@@ -2,40 +2,40 @@
 
 #include <dwarf.h>
 
-#define MACHINE_DEPTH 32
+#define MOST_VALUES 32
 
 typedef struct {
-	uint64_t values[MACHINE_DEPTH];
+	uint64_t values[MOST_VALUES];
 	size_t depth;
 	bool failed;
-} Machine;
+} Evaluator;
 
-static void push(Machine *machine, uint64_t value)
+static void push(Evaluator *evaluator, uint64_t value)
 {
-	if (machine->depth == MACHINE_DEPTH)
-		machine->failed = true;
+	if (evaluator->depth == MOST_VALUES)
+		evaluator->failed = true;
 	else
-		machine->values[machine->depth++] = value;
+		evaluator->values[evaluator->depth++] = value;
 }
 
 /* The value `distance` below the top. */
-static uint64_t peek(Machine *machine, uint64_t distance)
+static uint64_t peek(Evaluator *evaluator, uint64_t distance)
 {
-	machine->failed |= distance >= machine->depth;
-	return machine->failed ? 0 : machine->values[machine->depth - 1 - distance];
+	evaluator->failed |= distance >= evaluator->depth;
+	return evaluator->failed ? 0 : evaluator->values[evaluator->depth - 1 - distance];
 }
 
-static uint64_t pop(Machine *machine)
+static uint64_t pop(Evaluator *evaluator)
 {
-	uint64_t value = peek(machine, 0);
+	uint64_t value = peek(evaluator, 0);
 
-	machine->depth -= !machine->failed;
+	evaluator->depth -= !evaluator->failed;
 	return value;
 }
 
-static uint64_t combine(Machine *machine, uint8_t atom)
+static uint64_t combine(Evaluator *evaluator, uint8_t atom)
 {
-	uint64_t right = pop(machine), left = pop(machine);
+	uint64_t right = pop(evaluator), left = pop(evaluator);
 
 	switch (atom) {
 	case DW_OP_plus:
@@ -67,12 +67,12 @@ static uint64_t combine(Machine *machine, uint8_t atom)
 	case DW_OP_ge:
 		return (int64_t)left >= (int64_t)right;
 	default:
-		machine->failed = true;
+		evaluator->failed = true;
 		return 0;
 	}
 }
 
-static uint64_t register_value(Machine *machine, const Registers *registers, uint64_t number)
+static uint64_t register_value(Evaluator *evaluator, const Registers *registers, uint64_t number)
 {
 	CallConvention call = arch_call_convention();
 	uint64_t value = 0;
@@ -80,12 +80,12 @@ static uint64_t register_value(Machine *machine, const Registers *registers, uin
 	/* Where no real register holds the return address, its number stands for the pc. */
 	if (call.pushed_bytes && number == call.return_register)
 		return registers->pc;
-	machine->failed |= !registers_get(registers, number, &value);
+	evaluator->failed |= !registers_get(registers, number, &value);
 	return value;
 }
 
 /* What an operation pushes, after it has popped its operands. */
-static uint64_t compute(Machine *machine, const Dwarf_Op *operation, const Registers *registers,
+static uint64_t compute(Evaluator *evaluator, const Dwarf_Op *operation, const Registers *registers,
 			StackCopy *stack)
 {
 	uint8_t atom = operation->atom;
@@ -96,47 +96,47 @@ static uint64_t compute(Machine *machine, const Dwarf_Op *operation, const Regis
 	if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
 		return operation->number;
 	if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
-		return register_value(machine, registers, atom - DW_OP_breg0) + operation->number;
+		return register_value(evaluator, registers, atom - DW_OP_breg0) + operation->number;
 
 	switch (atom) {
 	case DW_OP_bregx:
-		return register_value(machine, registers, operation->number) + operation->number2;
+		return register_value(evaluator, registers, operation->number) + operation->number2;
 	case DW_OP_plus_uconst:
-		return pop(machine) + operation->number;
+		return pop(evaluator) + operation->number;
 	case DW_OP_neg:
-		return -pop(machine);
+		return -pop(evaluator);
 	case DW_OP_not:
-		return ~pop(machine);
+		return ~pop(evaluator);
 	case DW_OP_dup:
-		return peek(machine, 0);
+		return peek(evaluator, 0);
 	case DW_OP_over:
-		return peek(machine, 1);
+		return peek(evaluator, 1);
 	case DW_OP_pick:
-		return peek(machine, operation->number);
+		return peek(evaluator, operation->number);
 	case DW_OP_deref:
-		if (!stack_copy_read(stack, pop(machine), &value))
-			machine->failed = true;
+		if (!stack_copy_read(stack, pop(evaluator), &value))
+			evaluator->failed = true;
 		return value;
 	default:
-		return combine(machine, atom);
+		return combine(evaluator, atom);
 	}
 }
 
 bool expression_evaluate(Expression expression, const Registers *registers, uint64_t frame_address,
 			 StackCopy *stack, uint64_t *result)
 {
-	Machine machine = { 0 };
+	Evaluator evaluator = { 0 };
 
-	for (size_t i = 0; i < expression.count && !machine.failed; i++) {
+	for (size_t i = 0; i < expression.count && !evaluator.failed; i++) {
 		const Dwarf_Op *operation = &expression.operations[i];
 
 		if (operation->atom == DW_OP_call_frame_cfa)
-			push(&machine, frame_address);
+			push(&evaluator, frame_address);
 		else if (operation->atom == DW_OP_drop)
-			pop(&machine);
+			pop(&evaluator);
 		else if (operation->atom != DW_OP_nop && operation->atom != DW_OP_stack_value)
-			push(&machine, compute(&machine, operation, registers, stack));
+			push(&evaluator, compute(&evaluator, operation, registers, stack));
 	}
-	*result = pop(&machine);
-	return !machine.failed;
+	*result = pop(&evaluator);
+	return !evaluator.failed;
 }

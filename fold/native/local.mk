@@ -10,11 +10,7 @@ libflamedex_a_SOURCES += \
 	fold/native/module.c fold/native/module.h \
 	fold/native/naming.c fold/native/naming.h \
 	fold/native/origin.c fold/native/origin.h \
-	fold/native/perf_file.c fold/native/perf_file.h \
-	fold/native/perf_header.c fold/native/perf_header.h \
 	fold/native/perf_records.c fold/native/perf_records.h \
-	fold/native/perf_rounds.c fold/native/perf_rounds.h \
-	fold/native/perf_stream.c fold/native/perf_stream.h \
 	fold/native/processes.c fold/native/processes.h \
 	fold/native/rule.c fold/native/rule.h \
 	fold/native/sources.c fold/native/sources.h \

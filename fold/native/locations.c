@@ -47,7 +47,7 @@ void locations_free(Locations *locations)
 static LocationId intern(Locations *locations, Module *module, uint64_t place)
 {
 	uint64_t key[] = { module->id, place };
-	LocationId id = interner_add(locations->keys, (Span){ (const char *)key, sizeof(key) });
+	LocationId id = interner_add(locations->keys, SPAN_OF_OBJECT(key));
 
 	if (id == locations->all->len) {
 		Location location = { module, place, rule_new(module, place) };

@@ -77,12 +77,11 @@ static Module *intern(Modules *modules, const Module *wanted, const char *path)
 
 static bool is_anonymous(Span path)
 {
-	static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
-						"/memfd:" };
+	static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage",
+						"/SYSV",  "/memfd:",   NULL };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-		if (span_starts_with(path, prefixes[i]))
-			return true;
+	if (span_starts_with_any(path, prefixes))
+		return true;
 	return !span_starts_with(path, "/") && !span_is(path, VDSO_PATH);
 }
 

@@ -3,11 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/base/order.h"
 #include "fold/native/demangle.h"
 #include "fold/native/elf_symbols.h"
 #include "fold/native/sources.h"
 #include "fold/native/text_symbols.h"
-#include "fold/perf/frames.h"
+#include "fold/support/perf_frames.h"
 #include "fold/tidy.h"
 
 #define PROBLEMS_SHOWN 5
@@ -204,7 +205,7 @@ static int compare_lookups(const void *left, const void *right, void *locations)
 
 	if (module_a != module_b)
 		return module_a < module_b ? -1 : 1;
-	return (a->address > b->address) - (a->address < b->address);
+	return ORDER_OF(a->address, b->address);
 }
 
 /* One for each location, in order of module and address. */

@@ -5,13 +5,6 @@
 /* The list gives no sizes. An address this far past a symbol is in code that it leaves out. */
 #define KERNEL_FUNCTION_BYTES ((uint64_t)1 << 20)
 
-static bool take_hex(Span *line, uint64_t *value)
-{
-	Span word;
-
-	return span_next_word(line, &word) && span_hex_to_u64(word, value);
-}
-
 /* Lines are "START SIZE name" (perf's jit-interface.txt). Memory is reused, so the last wins. */
 bool jit_symbols_find(Lookups *lookups, const char *path)
 {
@@ -24,7 +17,8 @@ bool jit_symbols_find(Lookups *lookups, const char *path)
 		const char *name = NULL;
 		uint64_t start, size;
 
-		if (!take_hex(&line, &start) || !take_hex(&line, &size) || !span_trim(line).length)
+		if (!span_next_hex(&line, &start) || !span_next_hex(&line, &size) ||
+		    !span_trim(line).length)
 			continue;
 		for (size_t i = lookups_from(lookups, start);
 		     i < lookups->count && lookups->items[i].address - start < size; i++) {
@@ -127,7 +121,7 @@ bool kernel_symbols_find(Lookups *lookups, const char *path, const Origin *origi
 			continue;
 		lookups->items[at].symbol_start = start;
 		nearest[at] = nearest[at] ? g_string_truncate(nearest[at], 0) : g_string_new(NULL);
-		g_string_append_len(nearest[at], symbol.rest.data, (gssize)symbol.rest.length);
+		span_append(nearest[at], symbol.rest);
 	}
 	keep_nearest(lookups, nearest);
 	g_free(nearest);

@@ -3,7 +3,7 @@
 #include "core/model/transform.h"
 #include "core/model/unit.h"
 #include "fold/reader.h"
-#include "fold/support/async_profiler_calls.h"
+#include "fold/readers/async_profiler_html/calls.h"
 #include "fold/support/outline.h"
 #include "fold/support/stacks.h"
 
@@ -101,28 +101,26 @@ static bool read_page(Page *page, GError **error)
 		closed = !is_box && (closed || span_starts_with(line, "</script>"));
 	}
 	return closed || error_set(error, ERROR_INPUT,
-				   "the page is cut off before </script>; copy or write it again");
+				   "the page is cut off before </script>; " REMEDY_COPY_AGAIN);
 }
 
 /* Functions at which threads start: many stacks begin there, and hardly any end there. */
 static bool starts_threads(Span name)
 {
-	static const char *const names[] = {
-		"java/lang/Thread.run",
-		"java.lang.Thread.run",
-		"Thread.run",
-		"start_thread",
-		"thread_start",
-		"__clone",
-		"__clone3",
-		"clone3",
-		"_start",
-		"__libc_start_main",
-	};
+	static const char *const names[] = { "java/lang/Thread.run",
+					     "java.lang.Thread.run",
+					     "Thread.run",
+					     "start_thread",
+					     "thread_start",
+					     "__clone",
+					     "__clone3",
+					     "clone3",
+					     "_start",
+					     "__libc_start_main",
+					     NULL };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-		if (span_is(name, names[i]))
-			return true;
+	if (span_is_any(name, names))
+		return true;
 	return span_ends_with(name, ".main");
 }
 

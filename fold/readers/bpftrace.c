@@ -5,7 +5,7 @@
 #include "core/base/interner.h"
 #include "core/model/unit.h"
 #include "fold/reader.h"
-#include "fold/support/bpftrace_entry.h"
+#include "fold/readers/bpftrace/entry.h"
 #include "fold/support/stacks.h"
 
 /* An empty stack prints as nothing, so a map's first entries may not show that it holds stacks. */
@@ -148,9 +148,9 @@ static bool read_bpftrace(Input *in, const ReadOptions *options, Profile *profil
 		if (!read_line(&bpftrace, line, error))
 			return false;
 	if (bpftrace.in_entry)
-		return error_set(error, ERROR_INPUT,
-				 "the last entry has no value, so the file is cut off; copy or "
-				 "write it again");
+		return error_set(
+			error, ERROR_INPUT,
+			"the last entry has no value, so the file is cut off; " REMEDY_COPY_AGAIN);
 	return add_stackless(&bpftrace, error);
 }
 

@@ -7,8 +7,8 @@
 
 #include "core/base/limits.h"
 #include "fold/reader.h"
-#include "fold/support/callgrind_events.h"
-#include "fold/support/callgrind_names.h"
+#include "fold/readers/callgrind/events.h"
+#include "fold/readers/callgrind/names.h"
 
 #define NO_LINE_POSITION UINT32_MAX
 
@@ -26,7 +26,7 @@ typedef struct {
 	uint64_t part_total; /* of the first event */
 	bool has_calls;
 
-	Location own, callee;
+	FunctionNames own, callee;
 	NameRef code_file; /* differs from the function's own in inlined code */
 	bool has_callee_object, has_callee_file;
 	FunctionId function;

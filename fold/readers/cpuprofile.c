@@ -2,11 +2,13 @@
  * V8's .cpuprofile, from Node.js, Deno and Chrome: the Profiler.Profile type of the DevTools
  * protocol, or the older form with a nested "head". A .heapprofile has that form too.
  */
+#include <inttypes.h>
+
 #include "core/model/unit.h"
 #include "fold/reader.h"
-#include "fold/support/json_outline.h"
+#include "fold/readers/cpuprofile/tree.h"
+#include "fold/support/json_sniff.h"
 #include "fold/support/protobuf.h"
-#include "fold/support/v8_tree.h"
 
 #define NANOSECONDS_PER_MICROSECOND 1000
 /* How many samples are handled at a time. */
@@ -131,8 +133,8 @@ static bool find_nodes(V8Tree *tree, Span *ids, NodeId nodes[BATCH], size_t *cou
 	for (size_t i = 0; i < *count; i++)
 		if (!v8_tree_find(tree, batch[i], &nodes[i]))
 			return error_set(error, ERROR_INPUT,
-					 "a sample refers to node %" G_GINT64_FORMAT
-					 ", which the profile lacks; write the file again",
+					 "a sample refers to node %" PRId64
+					 ", which the profile lacks; " REMEDY_COPY_AGAIN,
 					 (int64_t)batch[i]);
 	return true;
 }
@@ -232,9 +234,9 @@ static Confidence sniff_cpuprofile(Span head)
 	static const char *const possible[] = { "samples", "timestamps", "nodes/children",
 						"head/children", NULL };
 
-	if (json_outline_has(head, telling))
+	if (json_sniff_has(head, telling))
 		return CONFIDENCE_STRONG;
-	if (json_outline_ends_in(head, possible))
+	if (json_sniff_ends_in(head, possible))
 		return CONFIDENCE_WEAK;
 	return CONFIDENCE_NONE;
 }

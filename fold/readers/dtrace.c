@@ -48,12 +48,11 @@ static bool is_probe_line(Span text)
 
 static FrameKind kind_of(Span module)
 {
-	static const char *const kernels[] = { "unix", "genunix", "kernel", "mach_kernel",
-					       "vmlinux" };
+	static const char *const kernels[] = { "unix",	      "genunix", "kernel",
+					       "mach_kernel", "vmlinux", NULL };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(kernels); i++)
-		if (span_is(module, kernels[i]))
-			return FRAME_KERNEL;
+	if (span_is_any(module, kernels))
+		return FRAME_KERNEL;
 	if (span_starts_with(module, "kernel.") || span_ends_with(module, ".ko"))
 		return FRAME_KERNEL;
 	return module.length ? FRAME_NATIVE : FRAME_UNKNOWN;
@@ -71,11 +70,11 @@ static void add_frame(Dtrace *dtrace, Frame frame, Span symbol, Span offset)
 	tidy_symbol(dtrace->function, symbol);
 	g_string_truncate(dtrace->label, 0);
 	if (frame.module.length && frame.kind != FRAME_INLINED) {
-		g_string_append_len(dtrace->label, frame.module.data, (gssize)frame.module.length);
+		span_append(dtrace->label, frame.module);
 		g_string_append_c(dtrace->label, '`');
 	}
 	g_string_append_len(dtrace->label, dtrace->function->str, (gssize)dtrace->function->len);
-	g_string_append_len(dtrace->label, offset.data, (gssize)offset.length);
+	span_append(dtrace->label, offset);
 	frame.name = span_of_string(dtrace->label);
 
 	FrameId id = profile_intern(dtrace->profile, &frame);
@@ -178,7 +177,7 @@ static bool read_line(Dtrace *dtrace, Span line, GError **error)
 	} else if (is_number && dtrace->frames->len) {
 		return end_record(dtrace, text, error);
 	} else if (is_number) {
-		g_string_append_len(dtrace->number, text.data, (gssize)text.length);
+		span_append(dtrace->number, text);
 	} else if (indent == 0) {
 		input_skip(dtrace->in, "expected a frame or a value");
 		if (dtrace->frames->len == 0)
@@ -215,9 +214,9 @@ static bool read_dtrace(Input *in, const ReadOptions *options, Profile *profile,
 		if (!read_line(&dtrace, line, error))
 			return false;
 	if (frames->len)
-		return error_set(error, ERROR_INPUT,
-				 "the last stack has no value, so the file is cut off; copy or "
-				 "write it again");
+		return error_set(
+			error, ERROR_INPUT,
+			"the last stack has no value, so the file is cut off; " REMEDY_COPY_AGAIN);
 	if (dtrace.base != PROFILE_ROOT && number->len == 0)
 		input_skip(in, "expected a stack after this line");
 	return settle_number(&dtrace, false, error);

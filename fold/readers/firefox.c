@@ -4,8 +4,8 @@
  */
 #include "core/model/unit.h"
 #include "fold/reader.h"
-#include "fold/support/firefox_stacks.h"
-#include "fold/support/json_outline.h"
+#include "fold/readers/firefox/stacks.h"
+#include "fold/support/json_sniff.h"
 
 typedef struct {
 	Input *in;
@@ -15,7 +15,7 @@ typedef struct {
 	char *cpu_unit;
 } Firefox;
 
-static void thread_free(gpointer thread)
+static void thread_free(void *thread)
 {
 	firefox_tables_free(thread);
 }
@@ -139,11 +139,10 @@ static bool add_rows(Firefox *firefox, const FirefoxTable *table, const GArray *
 		if (stack < 0 || isnan(amount) || (amount < 0 && measure.has_frees))
 			continue;
 		if (stack >= nodes->len)
-			return error_set(
-				error, ERROR_INPUT,
-				"a sample refers to stack %d, which the profile lacks; save "
-				"it again",
-				(int)stack);
+			return error_set(error, ERROR_INPUT,
+					 "a sample refers to stack %d, which the profile "
+					 "lacks; " REMEDY_COPY_AGAIN,
+					 (int)stack);
 		if (!decimal_from_double(amount * measure.factor, &weight))
 			input_skip(firefox->in, "a sample's weight is negative or too large");
 		else if (!profile_add(firefox->profile, g_array_index(nodes, NodeId, stack), column,
@@ -249,9 +248,9 @@ static Confidence sniff_firefox(Span head)
 		"allocations/frames",	    NULL,
 	};
 
-	if (json_outline_has(head, telling))
+	if (json_sniff_has(head, telling))
 		return CONFIDENCE_STRONG;
-	if (json_outline_ends_in(head, possible))
+	if (json_sniff_ends_in(head, possible))
 		return CONFIDENCE_WEAK;
 	return CONFIDENCE_NONE;
 }

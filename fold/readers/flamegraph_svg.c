@@ -3,10 +3,11 @@
  * names and totals. Only geometry says who calls whom: a box stands on its caller, one row nearer
  * the root. What was too narrow to be drawn counts as its caller's own weight.
  */
+#include "core/base/order.h"
 #include "core/model/unit.h"
 #include "fold/reader.h"
-#include "fold/support/svg_boxes.h"
-#include "fold/support/xml_outline.h"
+#include "fold/readers/flamegraph_svg/boxes.h"
+#include "fold/support/xml_sniff.h"
 
 /* Boxes that round to no width can pile up on one spot. This bounds the search among them. */
 #define MAX_CANDIDATES 256
@@ -42,21 +43,15 @@ typedef struct {
 	size_t lost_count, guessed_count;
 } Graph;
 
-static int compare_numbers(double a, double b)
-{
-	return (a > b) - (a < b);
-}
-
-static int compare_boxes(gconstpointer first, gconstpointer second)
+static int compare_boxes(const void *first, const void *second)
 {
 	const SvgBox *a = first, *b = second;
 
 	if (a->y != b->y)
-		return compare_numbers(a->y, b->y);
+		return ORDER_OF(a->y, b->y);
 	if (a->left != b->left)
-		return compare_numbers(a->left, b->left);
-	return a->right != b->right ? compare_numbers(a->right, b->right)
-				    : span_compare(a->name, b->name);
+		return ORDER_OF(a->left, b->left);
+	return a->right != b->right ? ORDER_OF(a->right, b->right) : span_compare(a->name, b->name);
 }
 
 /* Sorts by row, starting at the root, which may be at either end, then from left to right. */
@@ -220,9 +215,9 @@ static GArray *list_stretches(Graph *graph)
 	return stretches;
 }
 
-static int compare_stretches(gconstpointer a, gconstpointer b)
+static int compare_stretches(const void *a, const void *b)
 {
-	return compare_numbers(((const Stretch *)a)->left, ((const Stretch *)b)->left);
+	return ORDER_OF(((const Stretch *)a)->left, ((const Stretch *)b)->left);
 }
 
 static bool add_weights(Graph *graph, ColumnId column, GError **error)
@@ -294,7 +289,7 @@ static bool read_flamegraph_svg(Input *in, G_GNUC_UNUSED const ReadOptions *opti
 /* Scripts and styles can fill the whole head, so only reading tells a flamegraph from a picture. */
 static Confidence sniff_flamegraph_svg(Span head)
 {
-	return span_is(xml_outline_root(head), "svg") ? CONFIDENCE_STRONG : CONFIDENCE_NONE;
+	return span_is(xml_sniff_root(head), "svg") ? CONFIDENCE_STRONG : CONFIDENCE_NONE;
 }
 
 const ProfileReader flamegraph_svg_reader = {

@@ -6,7 +6,7 @@
 #include "core/model/transform.h"
 #include "core/model/unit.h"
 #include "fold/parts.h"
-#include "fold/support/folded_stacks.h"
+#include "fold/readers/folded/stacks.h"
 
 /* Names may hold blanks, so the count is the last word. Takes it off `stack`. */
 static DecimalStatus take_count(Span *stack, Decimal *count)
@@ -84,9 +84,9 @@ static bool read_line(Folded *folded, Input *in, Span line, GError **error)
 		return error_set(error, ERROR_INPUT, "the count is more than 2^63 - 1");
 	if (status == DECIMAL_INVALID && input_line_is_unterminated(in) &&
 	    input_skipped_count(in) == 0)
-		return error_set(error, ERROR_INPUT,
-				 "the last line has no count, so the file is cut off; copy or "
-				 "write it again");
+		return error_set(
+			error, ERROR_INPUT,
+			"the last line has no count, so the file is cut off; " REMEDY_COPY_AGAIN);
 	if (status == DECIMAL_INVALID || stack.length == 0) {
 		input_skip(in, stack.length || status != DECIMAL_OK
 				       ? "expected a count after the stack"

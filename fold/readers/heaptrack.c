@@ -7,7 +7,7 @@
 
 #include "core/base/interner.h"
 #include "fold/reader.h"
-#include "fold/support/heap_replay.h"
+#include "fold/readers/heaptrack/replay.h"
 #include "fold/support/stacks.h"
 
 #define NEWEST_FILE_VERSION 3
@@ -33,16 +33,9 @@ typedef struct {
 	GString *name;
 } Heaptrack;
 
-static bool take_number(Span *rest, uint64_t *value)
-{
-	Span word;
-
-	return span_next_word(rest, &word) && span_hex_to_u64(word, value);
-}
-
 static bool take_index(Span *rest, const GArray *table, uint64_t *index)
 {
-	return take_number(rest, index) && *index < table->len;
+	return span_next_hex(rest, index) && *index < table->len;
 }
 
 static bool take_string(const Heaptrack *heaptrack, Span *rest, Span *text)
@@ -59,7 +52,7 @@ static bool read_string(Heaptrack *heaptrack, Span rest)
 {
 	uint64_t length;
 
-	if (heaptrack->version >= SIZED_STRINGS_VERSION && !take_number(&rest, &length))
+	if (heaptrack->version >= SIZED_STRINGS_VERSION && !span_next_hex(&rest, &length))
 		return false;
 
 	Span text = interner_get(heaptrack->texts, interner_add(heaptrack->texts, span_trim(rest)));
@@ -94,7 +87,7 @@ static bool take_frame(Heaptrack *heaptrack, Span *rest, uint64_t pointer, Frame
 	if (rest->length && !take_string(heaptrack, rest, &frame.name))
 		return false;
 	if (rest->length &&
-	    !(take_string(heaptrack, rest, &frame.file) && take_number(rest, &line)))
+	    !(take_string(heaptrack, rest, &frame.file) && span_next_hex(rest, &line)))
 		return false;
 	if (frame.name.length)
 		append_shortened(name, frame.name);
@@ -119,7 +112,7 @@ static bool read_address(Heaptrack *heaptrack, Span rest)
 	Span function = SPAN("");
 	uint64_t pointer;
 
-	if (!take_number(&rest, &pointer) || !take_string(heaptrack, &rest, &frame.module))
+	if (!span_next_hex(&rest, &pointer) || !take_string(heaptrack, &rest, &frame.module))
 		return false;
 
 	Span ahead = rest;
@@ -164,7 +157,7 @@ static bool read_allocation_kind(Heaptrack *heaptrack, Span rest)
 {
 	uint64_t size, trace;
 
-	if (!take_number(&rest, &size) || size > INT64_MAX ||
+	if (!span_next_hex(&rest, &size) || size > INT64_MAX ||
 	    !take_index(&rest, heaptrack->traces, &trace))
 		return false;
 
@@ -181,9 +174,9 @@ static bool read_record(Heaptrack *heaptrack, char letter, Span rest)
 
 	switch (letter) {
 	case '+':
-		return take_number(&rest, &kind) && heap_replay_allocate(heaptrack->heap, kind);
+		return span_next_hex(&rest, &kind) && heap_replay_allocate(heaptrack->heap, kind);
 	case '-':
-		return take_number(&rest, &kind) && heap_replay_release(heaptrack->heap, kind);
+		return span_next_hex(&rest, &kind) && heap_replay_release(heaptrack->heap, kind);
 	case 's':
 		return read_string(heaptrack, rest);
 	case 'i':
@@ -215,8 +208,8 @@ static bool parse_version(Span line, uint64_t *version)
 {
 	uint64_t release;
 
-	return span_take_prefix(&line, "v ") && take_number(&line, &release) &&
-	       release >= 0x10000 && take_number(&line, version) && span_trim(line).length == 0;
+	return span_take_prefix(&line, "v ") && span_next_hex(&line, &release) &&
+	       release >= 0x10000 && span_next_hex(&line, version) && span_trim(line).length == 0;
 }
 
 static bool read_line(Heaptrack *heaptrack, Span line, GError **error)

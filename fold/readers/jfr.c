@@ -2,9 +2,10 @@
  * Java Flight Recorder files, from the JDK or from async-profiler. Each kind of event that the
  * file holds gives a column that counts it and, if it has a size or duration, one that sums that.
  */
+#include "core/base/order.h"
 #include "core/model/unit.h"
 #include "fold/reader.h"
-#include "fold/support/jfr_stacks.h"
+#include "fold/readers/jfr/stacks.h"
 
 typedef struct {
 	const char *event;
@@ -57,12 +58,12 @@ typedef struct {
 	const JfrType *type; /* in the present chunk, or NULL */
 	ColumnId count_column, amount_column;
 	uint64_t events, truncated_events;
-} Tally;
+} EventCount;
 
 typedef struct {
 	Input *in;
 	Profile *profile;
-	Tally tallies[KIND_COUNT];
+	EventCount counts[KIND_COUNT];
 	const JfrChunk *chunk;
 	JfrStacks *stacks;
 } Recording;
@@ -71,17 +72,17 @@ static void add_columns(Recording *recording)
 {
 	for (size_t i = 0; i < KIND_COUNT; i++) {
 		const EventKind *kind = &kinds[i];
-		Tally *tally = &recording->tallies[i];
+		EventCount *counted = &recording->counts[i];
 
-		tally->type = jfr_chunk_event_type(recording->chunk, kind->event);
+		counted->type = jfr_chunk_event_type(recording->chunk, kind->event);
 		if (kind->yields_to && jfr_chunk_event_type(recording->chunk, kind->yields_to))
-			tally->type = NULL;
-		if (!tally->type)
+			counted->type = NULL;
+		if (!counted->type)
 			continue;
-		tally->count_column =
+		counted->count_column =
 			profile_add_column(recording->profile, kind->count_column, UNIT_SAMPLES);
 		if (kind->amount_column)
-			tally->amount_column = profile_add_column(
+			counted->amount_column = profile_add_column(
 				recording->profile, kind->amount_column, kind->amount_unit);
 	}
 }
@@ -91,7 +92,7 @@ static size_t kind_of(const Recording *recording, JfrValue event)
 {
 	size_t index = 0;
 
-	while (index < KIND_COUNT && recording->tallies[index].type != event.type)
+	while (index < KIND_COUNT && recording->counts[index].type != event.type)
 		index++;
 	return index;
 }
@@ -118,7 +119,7 @@ static bool add_event(Recording *recording, JfrValue event, GError **error)
 		return true;
 
 	const EventKind *kind = &kinds[index];
-	Tally *tally = &recording->tallies[index];
+	EventCount *counted = &recording->counts[index];
 	JfrStack stack = jfr_stacks_of_event(recording->stacks, event);
 	int64_t count = kind->count_field ? (int64_t)jfr_number(event, kind->count_field) : 1;
 
@@ -126,12 +127,12 @@ static bool add_event(Recording *recording, JfrValue event, GError **error)
 		input_skip(recording->in, "an event's stack trace is not in its chunk");
 	if (stack.node == PROFILE_ROOT)
 		return true;
-	tally->events++;
-	tally->truncated_events += stack.truncated;
-	return profile_add_count(recording->profile, stack.node, tally->count_column, count,
+	counted->events++;
+	counted->truncated_events += stack.truncated;
+	return profile_add_count(recording->profile, stack.node, counted->count_column, count,
 				 error) &&
 	       (!kind->amount_column ||
-		profile_add_count(recording->profile, stack.node, tally->amount_column,
+		profile_add_count(recording->profile, stack.node, counted->amount_column,
 				  amount_of(recording, kind, event), error));
 }
 
@@ -145,12 +146,12 @@ static bool add_events(Recording *recording, GError **error)
 	return true;
 }
 
-static int compare_start_times(gconstpointer a, gconstpointer b)
+static int compare_start_times(const void *a, const void *b)
 {
 	uint64_t first = jfr_number(*(const JfrValue *)a, "startTime");
 	uint64_t second = jfr_number(*(const JfrValue *)b, "startTime");
 
-	return (first > second) - (first < second);
+	return ORDER_OF(first, second);
 }
 
 /* Events reach the file one thread's buffer at a time. */
@@ -182,16 +183,16 @@ static bool add_chunk(Recording *recording, const JfrChunk *chunk, bool keep_ord
 static void choose_default(const Recording *recording)
 {
 	for (size_t i = 0; i < KIND_COUNT; i++) {
-		const Tally *tally = &recording->tallies[i];
+		const EventCount *counted = &recording->counts[i];
 		Quality quality = QUALITY_UNKNOWN;
 
-		if (tally->events == 0)
+		if (counted->events == 0)
 			continue;
-		quality.truncated = (double)tally->truncated_events / (double)tally->events;
+		quality.truncated = (double)counted->truncated_events / (double)counted->events;
 		profile_set_quality(recording->profile, quality);
 		profile_set_default_column(recording->profile, kinds[i].amount_column
-								       ? tally->amount_column
-								       : tally->count_column);
+								       ? counted->amount_column
+								       : counted->count_column);
 		return;
 	}
 }

@@ -139,18 +139,14 @@ static bool read_thread_line(Jstack *jstack, Span text)
 static bool is_dump_furniture(Span line)
 {
 	static const char *const starts[] = {
-		"Threads class SMR", "_java_thread_list", "_to_delete", "0x", "}", "Heap", " "
+		"Threads class SMR", "_java_thread_list", "_to_delete", "0x", "}", "Heap", " ", NULL
 	};
 
 	if (span_starts_with(span_trim_start(line), "at "))
 		return false;
-	for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
-		if (span_starts_with(line, starts[i]))
-			return true;
-	for (size_t at = 0; at < line.length; at++)
-		if (!strchr("0123456789-:.+ TZ", line.data[at]))
-			return false;
-	return true;
+	if (span_starts_with_any(line, starts))
+		return true;
+	return span_is_made_of(line, "0123456789-:.+ TZ");
 }
 
 static bool read_outside_line(Jstack *jstack, Span line, GError **error)
@@ -187,8 +183,7 @@ static bool read_line(Jstack *jstack, Span line, GError **error)
 	if (parse_header(text, &name, &details)) {
 		if (!end_thread(jstack, error))
 			return false;
-		g_string_truncate(jstack->thread, 0);
-		g_string_append_len(jstack->thread, name.data, (gssize)name.length);
+		span_assign(jstack->thread, name);
 		jstack->state = find_state(details);
 		jstack->in_thread = true;
 		return true;
@@ -196,9 +191,9 @@ static bool read_line(Jstack *jstack, Span line, GError **error)
 	if (jstack->in_thread && read_thread_line(jstack, text))
 		return true;
 	if (jstack->in_thread && line_indent(line) > 0 && input_line_is_unterminated(jstack->in))
-		return error_set(error, ERROR_INPUT,
-				 "the last frame is not whole, so the file is cut off; copy or "
-				 "write it again");
+		return error_set(
+			error, ERROR_INPUT,
+			"the last frame is not whole, so the file is cut off; " REMEDY_COPY_AGAIN);
 	return span_starts_with(text, "- ") ||
 	       read_outside_line(jstack, span_trim_end(line), error);
 }

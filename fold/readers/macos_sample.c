@@ -114,8 +114,8 @@ static bool read_report(Report *report, GError **error)
 	}
 	if (in_graph || !report->has_margin)
 		return error_set(error, ERROR_INPUT,
-				 "the report is cut off before the end of its call graph; copy or "
-				 "write it again");
+				 "the report is cut off before the end of its call "
+				 "graph; " REMEDY_COPY_AGAIN);
 	return true;
 }
 

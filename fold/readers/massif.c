@@ -61,7 +61,7 @@ static bool read_tree(Input *in, Tree *tree, GError **error)
 		if (parse_tree_line(text, &line)) {
 			awaited += line.child_count - 1;
 			tree->bytes = MAX(tree->bytes, line.bytes);
-			g_string_append_len(tree->text, text.data, (gssize)text.length);
+			span_append(tree->text, text);
 		} else if (span_starts_with(text, "snapshot=")) {
 			return error_set(error, ERROR_INPUT,
 					 "the tree before this snapshot lacks lines; use the file "
@@ -76,11 +76,11 @@ static bool read_tree(Input *in, Tree *tree, GError **error)
 
 static bool is_header(Span line)
 {
-	static const char *const starts[] = { "#", "desc:", "cmd:", "time_unit:", "time=", "mem_" };
+	static const char *const starts[] = { "#",     "desc:", "cmd:", "time_unit:",
+					      "time=", "mem_",	NULL };
 
-	for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
-		if (span_starts_with(line, starts[i]))
-			return true;
+	if (span_starts_with_any(line, starts))
+		return true;
 	return line.length == 0;
 }
 

@@ -79,15 +79,14 @@ static bool complete_row(Memray *memray, Span line, GError **error)
 {
 	bool open = span_find(line, ",\"") && has_odd_quotes(line);
 
-	g_string_truncate(memray->row, 0);
-	g_string_append_len(memray->row, line.data, (gssize)line.length);
+	span_assign(memray->row, line);
 	while (open) {
 		if (memray->row->len > LIMIT_LINE_BYTES || !input_next_line(memray->in, &line))
 			return error_set(error, ERROR_INPUT,
-					 "a quoted field never ends, so the file is cut off; copy "
-					 "or write it again");
+					 "a quoted field never ends, so the file is cut "
+					 "off; " REMEDY_COPY_AGAIN);
 		g_string_append_c(memray->row, '\n');
-		g_string_append_len(memray->row, line.data, (gssize)line.length);
+		span_append(memray->row, line);
 		open ^= has_odd_quotes(line);
 	}
 	return true;
@@ -186,8 +185,8 @@ static bool read_row(Memray *memray, Span line, GError **error)
 	if (!parse_row(memray, &count, &size)) {
 		if (input_line_is_unterminated(memray->in) && starts_like_row(line))
 			return error_set(error, ERROR_INPUT,
-					 "the last row is not whole, so the file is cut off; copy "
-					 "or write it again");
+					 "the last row is not whole, so the file is cut "
+					 "off; " REMEDY_COPY_AGAIN);
 		if (!parse_header(line, &(Header){ 0 }))
 			input_skip(memray->in, "expected a row with a count, a size and a stack");
 		return true;

@@ -4,19 +4,16 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
-#include "core/base/text.h"
 #include "core/model/unit.h"
 #include "fold/native/bytes.h"
 #include "fold/native/elf_file.h"
-#include "fold/native/perf_header.h"
 #include "fold/native/perf_records.h"
-#include "fold/native/perf_rounds.h"
-#include "fold/native/perf_stream.h"
-#include "fold/perf/lines.h"
+#include "fold/readers/perf_data/header.h"
+#include "fold/readers/perf_data/rounds.h"
+#include "fold/readers/perf_data/stream.h"
+#include "fold/support/perf_events.h"
 
 #define SWAPPED_MAGIC "2ELIFREP"
-/* Events after the first are kept as further weights, up to this many. */
-#define MOST_WEIGHTS 16
 #define UNWANTED ((ColumnId)UINT32_MAX)
 
 typedef struct {
@@ -31,13 +28,6 @@ typedef struct {
 	GPtrArray *unwanted; /* and of the first few others */
 } Recording;
 
-static void note_name(GPtrArray *names, const char *name)
-{
-	if (names->len < MOST_WEIGHTS &&
-	    !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-		g_ptr_array_add(names, g_strdup(name));
-}
-
 static ColumnId choose_column(Recording *recording, const RecordedEvent *event)
 {
 	const char *filter = recording->options->event_filter;
@@ -49,13 +39,13 @@ static ColumnId choose_column(Recording *recording, const RecordedEvent *event)
 	if (is_software && event->attr.config == PERF_COUNT_SW_DUMMY)
 		return UNWANTED;
 	if ((filter && !perf_event_matches(span_of(name), filter)) ||
-	    recording->wanted->len == MOST_WEIGHTS) {
-		note_name(recording->unwanted, name);
+	    recording->wanted->len == PERF_MOST_EVENTS) {
+		perf_events_note(recording->unwanted, span_of(name));
 		return UNWANTED;
 	}
 	/* All that one filter matches add up. */
 	if (!filter || recording->wanted->len == 0)
-		note_name(recording->wanted, name);
+		perf_events_note(recording->wanted, span_of(name));
 
 	const char *column = filter ? recording->wanted->pdata[0] : name;
 	return tracker_add_column(recording->tracker, column, is_clock ? UNIT_NANOSECONDS : column);
@@ -186,21 +176,14 @@ static bool read_any_layout(Recording *recording, GError **error)
 static bool finish(Recording *recording, Profile *profile, GError **error)
 {
 	choose_columns(recording);
-	if (recording->wanted->len == 0 && recording->unwanted->len) {
-		g_autofree char *choices = text_join(recording->unwanted, ", ");
-
-		return error_set(error, ERROR_INPUT, "there is no event '%s'; choose from %s",
-				 recording->options->event_filter, choices);
-	}
+	if (recording->wanted->len == 0 && recording->unwanted->len)
+		return perf_events_refuse(recording->options->event_filter, recording->unwanted,
+					  error);
 	if (!tracker_finish(recording->tracker, profile, error))
 		return false;
-	if (recording->wanted->len > 1) {
-		g_autofree char *choices = text_join(recording->wanted, ", ");
-
-		input_warn(recording->in,
-			   "there are several events (%s); using %s (--event-filter picks another)",
-			   choices, profile_column(profile, profile_default_column(profile))->name);
-	}
+	if (recording->wanted->len)
+		perf_events_warn(recording->in, recording->wanted,
+				 profile_main_column(profile)->name);
 	return true;
 }
 

@@ -5,8 +5,9 @@
 #include "core/base/limits.h"
 #include "core/base/scan.h"
 #include "fold/parts.h"
-#include "fold/perf/chains.h"
-#include "fold/perf/samples.h"
+#include "fold/readers/perf_script/chains.h"
+#include "fold/readers/perf_script/samples.h"
+#include "fold/support/stacks.h"
 
 /* A longer call chain is read line by line, so that it need not be in memory all at once. */
 #define MOST_CHAIN_BYTES MEBIBYTE
@@ -67,14 +68,12 @@ static void script_free(void *state)
 static bool end_sample(Script *script, GError **error)
 {
 	bool wanted = script->state == IN_SAMPLE;
-	NodeId node = script->sample.thread;
 
 	script->state = BETWEEN_SAMPLES;
 	if (!wanted)
 		return true;
-	for (guint i = script->stack->len; i-- > 0;)
-		node = profile_child(script->profile, node,
-				     g_array_index(script->stack, FrameId, i));
+
+	NodeId node = stack_descend(script->profile, script->sample.thread, script->stack);
 	return perf_samples_add(script->samples, &script->sample, node, script->leaf_is_unnamed,
 				error);
 }

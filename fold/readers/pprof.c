@@ -2,8 +2,8 @@
 #include "core/base/limits.h"
 #include "core/model/unit.h"
 #include "fold/reader.h"
+#include "fold/readers/pprof/tables.h"
 #include "fold/support/pprof_fields.h"
-#include "fold/support/pprof_tables.h"
 
 typedef struct {
 	Input *in;
@@ -16,7 +16,7 @@ typedef struct {
 
 static bool refuse_damage(GError **error)
 {
-	return error_set(error, ERROR_INPUT, "the pprof data is damaged; copy or write it again");
+	return error_set(error, ERROR_INPUT, "the pprof data is damaged; " REMEDY_COPY_AGAIN);
 }
 
 /* Takes the next top-level field, and makes it the place that messages name. */
@@ -36,7 +36,7 @@ static bool read_tables(Pprof *pprof, GError **error)
 			return refuse_damage(error);
 	if (protobuf_status(rest) == PROTOBUF_CUT_OFF)
 		return error_set(error, ERROR_INPUT,
-				 "the pprof data is cut off; copy or write it again");
+				 "the pprof data is cut off; " REMEDY_COPY_AGAIN);
 	return rest.length == 0 || refuse_damage(error);
 }
 
@@ -100,7 +100,7 @@ static bool read_columns(Pprof *pprof, GError **error)
 	}
 	if (profile_column_count(pprof->profile) == 0)
 		return error_set(error, ERROR_INPUT,
-				 "the profile has no sample type; copy or write it again");
+				 "the profile has no sample type; " REMEDY_COPY_AGAIN);
 	if (!pprof_tables_string(pprof->tables, preferred_index, &preferred, error))
 		return false;
 
@@ -136,7 +136,7 @@ static bool split_sample(Pprof *pprof, Span sample, GError **error)
 		return refuse_damage(error);
 	if (pprof->values->len != profile_column_count(pprof->profile))
 		return error_set(error, ERROR_INPUT,
-				 "a sample has %u values for %u sample types; write the file again",
+				 "a sample has %u values for %u sample types; " REMEDY_COPY_AGAIN,
 				 pprof->values->len, profile_column_count(pprof->profile));
 	return true;
 }

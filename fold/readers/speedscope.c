@@ -1,7 +1,7 @@
 /* speedscope's own format: https://www.speedscope.app/file-format-schema.json */
 #include "fold/reader.h"
-#include "fold/support/json_outline.h"
-#include "fold/support/speedscope_frames.h"
+#include "fold/readers/speedscope/frames.h"
+#include "fold/support/json_sniff.h"
 #include "fold/support/speedscope_units.h"
 
 typedef struct {
@@ -159,7 +159,7 @@ static bool add_profile(Speedscope *file, const SpeedscopeUnit *unit, GError **e
 {
 	if (file->stacks->len != file->weights->len)
 		return error_set(error, ERROR_INPUT,
-				 "a profile has %u samples but %u weights; write the file again",
+				 "a profile has %u samples but %u weights; " REMEDY_COPY_AGAIN,
 				 file->stacks->len, file->weights->len);
 	if (file->stacks->len == 0)
 		return true;
@@ -250,11 +250,11 @@ static Confidence sniff_speedscope(Span head)
 	};
 	static const char *const possible[] = { "profiles/samples", NULL };
 
-	if (span_find(head, "speedscope.app") && json_outline_has(head, schema))
+	if (span_find(head, "speedscope.app") && json_sniff_has(head, schema))
 		return CONFIDENCE_CERTAIN;
-	if (json_outline_has(head, telling))
+	if (json_sniff_has(head, telling))
 		return CONFIDENCE_STRONG;
-	if (json_outline_ends_in(head, possible))
+	if (json_sniff_ends_in(head, possible))
 		return CONFIDENCE_LIKELY;
 	return CONFIDENCE_NONE;
 }

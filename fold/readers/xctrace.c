@@ -10,7 +10,7 @@
 #include "fold/reader.h"
 #include "fold/support/id_table.h"
 #include "fold/support/stacks.h"
-#include "fold/support/xml_outline.h"
+#include "fold/support/xml_sniff.h"
 #include "fold/tidy.h"
 
 typedef enum {
@@ -84,14 +84,13 @@ static const char *keep(Xctrace *trace, Span text)
 /* Rust's names lose their hash and escapes. Others keep their argument lists. */
 static Span function_name(Xctrace *trace, const char **attributes)
 {
-	Span name = span_of(xml_attribute(attributes, "name")), path, hash;
+	Span name = span_of(xml_attribute(attributes, "name"));
 
 	if (name.length == 0)
 		name = span_of(xml_attribute(attributes, "addr"));
 	if (name.length == 0)
 		name = SPAN("[unknown]");
-	if (span_split_last(name, ':', &path, &hash) && span_take_prefix(&hash, "h") &&
-	    hash.length == 16 && span_is_hex(hash)) {
+	if (tidy_has_rust_hash(name)) {
 		tidy_symbol(trace->text, name);
 		name = span_of_string(trace->text);
 	}
@@ -269,7 +268,7 @@ static bool on_text(void *state, Span text, GError **error)
 {
 	Xctrace *trace = state;
 
-	g_string_append_len(trace->text, text.data, (gssize)text.length);
+	span_append(trace->text, text);
 	return trace->text->len <= LIMIT_LINE_BYTES ||
 	       error_set(error, ERROR_INPUT,
 			 "an element's text is longer than the limit of %zu MiB",
@@ -295,8 +294,8 @@ static bool read_xctrace(Input *in, G_GNUC_UNUSED const ReadOptions *options, Pr
 
 static Confidence sniff_xctrace(Span head)
 {
-	return span_is(xml_outline_root(head), "trace-query-result") ? CONFIDENCE_CERTAIN
-								     : CONFIDENCE_NONE;
+	return span_is(xml_sniff_root(head), "trace-query-result") ? CONFIDENCE_CERTAIN
+								   : CONFIDENCE_NONE;
 }
 
 const ProfileReader xctrace_reader = {

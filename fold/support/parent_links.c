@@ -11,10 +11,10 @@ static bool climb(const GArray *links, uint32_t row, NodeId *nodes, GArray *path
 	for (; row != LINK_NO_PARENT; row = g_array_index(links, ParentLink, row).parent) {
 		if (row >= links->len)
 			return error_set(error, ERROR_INPUT,
-					 "a stack's parent does not exist; write the file again");
+					 "a stack's parent does not exist; " REMEDY_COPY_AGAIN);
 		if (nodes[row] == ON_PATH)
 			return error_set(error, ERROR_INPUT,
-					 "a stack is its own ancestor; write the file again");
+					 "a stack is its own ancestor; " REMEDY_COPY_AGAIN);
 		if (nodes[row] != UNSEEN)
 			break;
 		nodes[row] = ON_PATH;

@@ -93,5 +93,5 @@ void protobuf_append_bytes(GString *message, unsigned number, Span bytes)
 {
 	protobuf_append_varint(message, number << 3 | WIRE_BYTES);
 	protobuf_append_varint(message, bytes.length);
-	g_string_append_len(message, bytes.data, (gssize)bytes.length);
+	span_append(message, bytes);
 }

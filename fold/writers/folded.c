@@ -114,7 +114,7 @@ static void write_line(Writer *writer, size_t group)
 
 		Span digits = decimal_format(weight, text);
 		g_string_append_c(writer->stack, ' ');
-		g_string_append_len(writer->stack, digits.data, (gssize)digits.length);
+		span_append(writer->stack, digits);
 	}
 	output_write(writer->out, span_of_string(g_string_append_c(writer->stack, '\n')));
 	writer->pending_count = group;

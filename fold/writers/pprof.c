@@ -176,14 +176,6 @@ static void write_sample_types(Writer *writer)
 	}
 }
 
-static bool has_weight(const Profile *profile, NodeId node)
-{
-	for (ColumnId column = 0; column < profile_column_count(profile); column++)
-		if (profile_weights(profile, column)[node])
-			return true;
-	return false;
-}
-
 void pprof_write(const Profile *profile, Output *out)
 {
 	g_autoptr(GString) file = g_string_new(NULL);
@@ -203,7 +195,7 @@ void pprof_write(const Profile *profile, Output *out)
 	interner_add(strings, SPAN(""));
 	write_sample_types(&writer);
 	for (NodeId node = 1; node < profile_node_count(profile); node++)
-		if (has_weight(profile, node))
+		if (profile_node_has_weight(profile, node))
 			write_sample(&writer, node);
 	g_free(node_locations);
 	for (uint32_t i = 0; i < interner_count(strings); i++)

@@ -101,7 +101,7 @@ static void write_stacks(const Profile *profile, const GArray *samples, Output *
 
 void speedscope_write(const Profile *profile, Output *out)
 {
-	const Column *column = profile_column(profile, profile_default_column(profile));
+	const Column *column = profile_main_column(profile);
 	g_autoptr(GArray) samples = list_samples(profile, profile_default_column(profile));
 
 	output_text(out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n"

@@ -1,6 +1,8 @@
 /* This follows "Best practices for using the REST API", in GitHub's documentation. */
 #include "site/comment/github.h"
 
+#include <inttypes.h>
+
 #include "config.h"
 #include "core/base/clock.h"
 #include "core/base/escape.h"
@@ -65,7 +67,7 @@ static bool wait_out(GitHub *github, int64_t seconds, GError **error)
 {
 	if (seconds > github->wait_left_s)
 		return error_set(error, ERROR_FAILED,
-				 "GitHub's rate limit lasts another %" G_GINT64_FORMAT
+				 "GitHub's rate limit lasts another %" PRId64
 				 " s; run the job again later, or raise --max-wait",
 				 seconds);
 	report(github->reporter, REPORT_NOTE, "waiting %d s for GitHub's rate limit", (int)seconds);

@@ -1,5 +1,7 @@
 #include "site/comment/post.h"
 
+#include <inttypes.h>
+
 #include "core/base/text.h"
 
 #define ACTIONS_LOGIN "github-actions[bot]"
@@ -74,7 +76,7 @@ static json_t *update(GitHub *github, json_t *comment, const char *body, GError 
 
 bool comment_post(GitHub *github, const Posting *posting, char **url, GError **error)
 {
-	g_autofree char *path = g_strdup_printf("/repos/%s/issues/%" G_GINT64_FORMAT "/comments",
+	g_autofree char *path = g_strdup_printf("/repos/%s/issues/%" PRId64 "/comments",
 						github->repository, posting->pull_request);
 	g_autoptr(json_t) earlier = NULL;
 
@@ -91,7 +93,7 @@ bool comment_post(GitHub *github, const Posting *posting, char **url, GError **e
 	if (!comment)
 		return false;
 	text_replace(url, json_tree_get_text(comment, "html_url", NULL));
-	report(github->reporter, REPORT_NOTE, "%s the comment on pull request %" G_GINT64_FORMAT,
+	report(github->reporter, REPORT_NOTE, "%s the comment on pull request %" PRId64,
 	       earlier ? "updated" : "made", posting->pull_request);
 	return true;
 }

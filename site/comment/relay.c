@@ -1,5 +1,7 @@
 #include "site/comment/relay.h"
 
+#include <inttypes.h>
+
 /* Where a run or a pull request comes from. Two forks can hold one commit, so that is not enough.
  */
 typedef struct {
@@ -58,12 +60,12 @@ static json_t *seek_by_branch(GitHub *github, const Source *source, GError **err
 static json_t *get_by_number(GitHub *github, const Source *source, int64_t number, GError **error)
 {
 	g_autofree char *path =
-		g_strdup_printf("/repos/%s/pulls/%" G_GINT64_FORMAT, github->repository, number);
+		g_strdup_printf("/repos/%s/pulls/%" PRId64, github->repository, number);
 	g_autoptr(json_t) found = github_call(github, "GET", path, NULL, error);
 
 	if (found && !comes_from(found, source)) {
 		error_set(error, ERROR_INPUT,
-			  "pull request %" G_GINT64_FORMAT
+			  "pull request %" PRId64
 			  " is not the one whose run made this report; leave out --pr",
 			  number);
 		return NULL;

@@ -94,8 +94,7 @@ static bool write_folded(const RevisionPage *page, const Run *run, const Referen
 
 static json_t *format_weight(int64_t weight, const Column *column)
 {
-	return variables_text_take(
-		unit_format(decimal_to_double((Decimal){ weight, column->scale }), column->unit));
+	return variables_text_take(unit_format(column_amount(column, weight), column->unit));
 }
 
 static json_t *describe_cost(int64_t weight, const Column *column)
@@ -210,7 +209,7 @@ bool illustration_make(Illustration *illustration, GError **error)
 		return false;
 
 	g_autoptr(ProfileSummary) summary = profile_summary_new(profile);
-	const Column *column = profile_column(profile, profile_default_column(profile));
+	const Column *column = profile_main_column(profile);
 	json_t *json = illustration->variables = describe_summary(summary);
 
 	json_object_set_new(json, "weight", json_tree_text(column->name));

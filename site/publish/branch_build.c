@@ -6,6 +6,7 @@
 #include "site/publish/branch_build.h"
 
 #include <glib/gstdio.h>
+#include <inttypes.h>
 
 #include "core/base/text.h"
 #include "site/publish/sparse_mirror.h"
@@ -27,7 +28,7 @@ char *branch_build_message(const BranchTree *tree, const Published *published)
 		g_string_printf(message, "Add %u run%s to the flamedex site\n",
 				published->runs_added, text_plural(published->runs_added));
 	if (published->size_bytes)
-		g_string_append_printf(message, "\n" SIZE_KEY "%" G_GUINT64_FORMAT "%s\n",
+		g_string_append_printf(message, "\n" SIZE_KEY "%" PRIu64 "%s\n",
 				       published->size_bytes, suffix);
 	return g_string_free(message, false);
 }

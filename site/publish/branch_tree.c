@@ -220,7 +220,7 @@ bool branch_tree_copy(BranchTree *tree, const GPtrArray *paths, const char *dire
 static void append_data(GString *stream, Span data)
 {
 	g_string_append_printf(stream, "data %zu\n", data.length);
-	g_string_append_c(g_string_append_len(stream, data.data, (gssize)data.length), '\n');
+	g_string_append_c(span_append(stream, data), '\n');
 }
 
 static bool append_change(GString *stream, const BranchTree *tree, const Change *change,

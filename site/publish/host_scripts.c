@@ -1,5 +1,7 @@
 #include "site/publish/host_scripts.h"
 
+#include <inttypes.h>
+
 #define LOCK ".flamedex-lock"
 /* Appears in our entry of the lock once the installer has begun. */
 #define INSTALLING "installing"
@@ -14,7 +16,7 @@
 char *host_script_lock(const char *id, int64_t now_seconds, int lock_seconds)
 {
 	return g_strdup_printf(
-		"id=%s now=%" G_GINT64_FORMAT " life=%d lock=" LOCK " seen= since=0; "
+		"id=%s now=%" PRId64 " life=%d lock=" LOCK " seen= since=0; "
 		"mkdir -p \"$dir\" && " HOST_ENTER "while :; do "
 		"mine=$lock/$((now + life))-$id; "
 		"if mkdir $lock 2>/dev/null && mkdir $mine; then "

@@ -62,7 +62,7 @@ static void write_member(Output *out, char type, Span name, Span contents, int64
 	g_snprintf(header.time, sizeof(header.time), "%011" G_GINT64_MODIFIER "o",
 		   (uint64_t)CLAMP(time_ms / 1000, 0, LATEST_TIME));
 	g_snprintf(header.checksum, sizeof(header.checksum), "%07o", checksum_of(header));
-	output_write(out, (Span){ (const char *)&header, sizeof(header) });
+	output_write(out, SPAN_OF_OBJECT(header));
 	output_write(out, contents);
 	output_write(out, (Span){ zeros, padding_after(contents.length) });
 }
@@ -141,8 +141,7 @@ static bool read_pax_path(Span records, GString *path, GError **error)
 			return error_set(error, ERROR_INPUT, "an extended tar header is damaged");
 		rest = span_first(rest, length - digits.length - 2);
 		if (span_take_prefix(&rest, "path="))
-			g_string_append_len(g_string_truncate(path, 0), rest.data,
-					    (gssize)rest.length);
+			span_assign(path, rest);
 	}
 	return true;
 }
@@ -185,8 +184,7 @@ static bool extract_member(Extraction *extraction, const Header *header, Span co
 	case TYPE_PAX:
 		return read_pax_path(contents, extraction->path, error);
 	case TYPE_GNU_NAME:
-		g_string_append_len(g_string_truncate(extraction->path, 0), contents.data,
-				    (gssize)contents.length);
+		span_assign(extraction->path, contents);
 		return true;
 	case TYPE_PAX_GLOBAL:
 	case TYPE_GNU_LINK_NAME:

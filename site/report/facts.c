@@ -1,4 +1,6 @@
 /* A report's table of what was measured, when and where. */
+#include <inttypes.h>
+
 #include "site/report/sections.h"
 
 #include "core/base/clock.h"
@@ -28,7 +30,7 @@ static char *describe_machine(const Machine *machine)
 
 	add_once_take(parts, g_strdup(machine->cpu));
 	if (machine->cores)
-		add_once_take(parts, g_strdup_printf("%" G_GINT64_FORMAT " core%s", machine->cores,
+		add_once_take(parts, g_strdup_printf("%" PRId64 " core%s", machine->cores,
 						     text_plural((uint64_t)machine->cores)));
 	if (machine->memory_bytes)
 		add_once_take(parts, unit_format((double)machine->memory_bytes, UNIT_BYTES));

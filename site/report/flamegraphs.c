@@ -29,7 +29,7 @@ static bool write_profile(const Report *report, const Run *run, const Reference 
 
 	if (!profile || !renamer_apply(report->renamer, profile, error) || !interrupt_check(error))
 		return false;
-	if (profile_column(profile, profile_default_column(profile))->total == 0)
+	if (profile_main_column(profile)->total == 0)
 		return true;
 
 	g_autofree char *series = run_title(run);

@@ -1,6 +1,7 @@
 #include "site/serve/reply.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -34,11 +35,11 @@ static const char *type_of(const char *path)
 static bool send_head(int connection, const char *status, const char *type, off_t length,
 		      const char *more)
 {
-	g_autofree char *head = g_strdup_printf(
-		"HTTP/1.1 %s\r\nContent-Type: %s\r\nContent-Length: %" G_GINT64_FORMAT
-		"\r\nCache-Control: no-cache\r\nX-Content-Type-Options: nosniff\r\n"
-		"Connection: close\r\n%s\r\n",
-		status, type, (int64_t)length, more);
+	g_autofree char *head =
+		g_strdup_printf("HTTP/1.1 %s\r\nContent-Type: %s\r\nContent-Length: %" PRId64
+				"\r\nCache-Control: no-cache\r\nX-Content-Type-Options: nosniff\r\n"
+				"Connection: close\r\n%s\r\n",
+				status, type, (int64_t)length, more);
 
 	return file_write_fully(connection, span_of(head));
 }

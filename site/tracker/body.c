@@ -100,8 +100,7 @@ static Profile *read_heap_profile(const Store *store, const Run *run, GError **e
 
 		if (!profile)
 			return NULL;
-		if (g_str_equal(profile_column(profile, profile_default_column(profile))->unit,
-				UNIT_BYTES))
+		if (g_str_equal(profile_main_column(profile)->unit, UNIT_BYTES))
 			return g_steal_pointer(&profile);
 	}
 	return profile_new();

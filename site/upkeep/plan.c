@@ -1,5 +1,8 @@
 #include "site/upkeep/plan.h"
 
+#include <inttypes.h>
+
+#include "core/base/order.h"
 #include "site/site.h"
 #include "site/upkeep/landmarks.h"
 
@@ -33,7 +36,7 @@ static int compare_worth(const void *candidate_a, const void *candidate_b)
 	double a = ((const Candidate *)candidate_a)->worth,
 	       b = ((const Candidate *)candidate_b)->worth;
 
-	return (a > b) - (a < b);
+	return ORDER_OF(a, b);
 }
 
 static uint64_t page_bytes(const Planner *planner, const Entry *entry, const char *suffix)
@@ -100,7 +103,7 @@ static GHashTable *find_last_activity(const History *history)
 
 static bool is_closed(const History *history, int64_t number, int64_t last_run_ms)
 {
-	g_autofree char *subject = g_strdup_printf("%" G_GINT64_FORMAT, number);
+	g_autofree char *subject = g_strdup_printf("%" PRId64, number);
 
 	return json_tree_get_number(events_get(history->events, EVENT_PULL_REQUEST, subject),
 				    "closed", -1) >= (double)last_run_ms;

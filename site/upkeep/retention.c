@@ -1,5 +1,7 @@
 #include "site/upkeep/retention.h"
 
+#include <inttypes.h>
+
 #include "core/base/file.h"
 #include "core/base/interrupt.h"
 #include "core/base/text.h"
@@ -131,7 +133,7 @@ static bool restore_images(Store *store, const RetentionOptions *options, GError
 bool retention_close_pull_request(Store *store, int64_t number, int64_t time_ms, GError **error)
 {
 	g_autoptr(Events) events = events_read(store, error);
-	g_autofree char *subject = g_strdup_printf("%" G_GINT64_FORMAT, number);
+	g_autofree char *subject = g_strdup_printf("%" PRId64, number);
 
 	return events &&
 	       events_put_take(events, store, EVENT_PULL_REQUEST, subject,

@@ -17,7 +17,7 @@ static json_t *join_assets(const Theme *theme, Span first, const char *extension
 		Span file = theme_file(theme, path);
 
 		if (g_str_has_prefix(path, VIEWER_ASSETS) && g_str_has_suffix(path, extension))
-			g_string_append_len(text, file.data, (gssize)file.length);
+			span_append(text, file);
 	}
 	return json_tree_text(text->str);
 }

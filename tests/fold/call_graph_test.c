@@ -1,6 +1,8 @@
 /* Stacks rebuilt from callgrind's call graphs. */
+#include <inttypes.h>
+
 #include "fold/reader.h"
-#include "fold/support/call_graph.h"
+#include "fold/readers/callgrind/call_graph.h"
 #include "tests/lib/unit.h"
 
 #define FUNCTION_COUNT 24
@@ -8,9 +10,8 @@
 
 static void append_call(GString *text, int callee, int64_t first, int64_t second)
 {
-	g_string_append_printf(text,
-			       "cfn=%d\ncalls=1 1\n1 %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
-			       callee, first, second);
+	g_string_append_printf(text, "cfn=%d\ncalls=1 1\n1 %" PRId64 " %" PRId64 "\n", callee,
+			       first, second);
 }
 
 static Profile *read_graph(const GString *text)
@@ -61,9 +62,8 @@ TEST(any_graph_keeps_each_self_cost_and_invents_no_call)
 			int callee = g_rand_int_range(random, 0, FUNCTION_COUNT);
 			int64_t first = random_cost(random), second = random_cost(random);
 
-			g_string_append_printf(
-				text, "fn=%d\n1 %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
-				caller, first, second);
+			g_string_append_printf(text, "fn=%d\n1 %" PRId64 " %" PRId64 "\n", caller,
+					       first, second);
 			self[caller][0] += first;
 			self[caller][1] += second;
 			first = random_cost(random);
@@ -96,7 +96,7 @@ TEST(two_to_the_200_paths_stay_within_the_budget)
 	for (int function = 0; function < count; function++) {
 		int next = function / 2 * 2 + 2;
 
-		g_string_append_printf(text, "fn=%d\n1 %" G_GINT64_FORMAT " 1\n", function, self);
+		g_string_append_printf(text, "fn=%d\n1 %" PRId64 " 1\n", function, self);
 		for (int callee = next; callee < MIN(next + 2, count); callee++)
 			append_call(text, callee, self * (count - next) / 4, 1);
 	}

@@ -4,8 +4,8 @@
 
 #include "core/base/file.h"
 #include "core/base/parallel.h"
-#include "fold/perf/lines.h"
 #include "fold/reader.h"
+#include "fold/support/perf_lines.h"
 #include "tests/lib/unit.h"
 
 #define ROUNDS 300

@@ -1,7 +1,7 @@
 /* What folded text does not show of the text formats, and properties of random files in them. */
 #include "core/base/file.h"
 #include "fold/reader.h"
-#include "fold/support/heap_replay.h"
+#include "fold/readers/heaptrack/replay.h"
 #include "tests/lib/unit.h"
 
 #define SEED_COUNT 25

@@ -3,8 +3,8 @@
 
 #include "core/base/file.h"
 #include "fold/native/demangle.h"
-#include "fold/native/perf_rounds.h"
 #include "fold/native/text_symbols.h"
+#include "fold/readers/perf_data/rounds.h"
 #include "tests/lib/unit.h"
 
 static void assert_demangles(const char *symbol, const char *expected)
@@ -159,7 +159,7 @@ TEST(expressions_fail_on_what_was_not_sampled)
 
 static bool append_record(Span record, G_GNUC_UNUSED uint64_t position, void *text)
 {
-	g_string_append_len(text, record.data, (gssize)record.length);
+	span_append(text, record);
 	return true;
 }
 

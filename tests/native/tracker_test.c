@@ -159,8 +159,7 @@ TEST(the_first_weight_with_samples_is_the_default)
 	sample.snapshot.column = tracker_add_column(tracker, "faults", "faults");
 	tracker_on_chains(tracker, &sample);
 	assert_true(tracker_finish(tracker, profile, NULL));
-	assert_string_equal(profile_column(profile, profile_default_column(profile))->name,
-			    "faults");
+	assert_string_equal(profile_main_column(profile)->name, "faults");
 	assert_true(profile_find_column(profile, "samples", &samples));
 	assert_int_equal(profile_column(profile, samples)->total, 1);
 }

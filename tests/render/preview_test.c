@@ -192,7 +192,7 @@ TEST(a_png_of_a_diff_has_its_removed_frames_and_its_legend)
 #define THREAD_COUNT 4
 
 /* One graph in every format that the module draws, each with fonts and a logo. */
-static gpointer draw_every_format(G_GNUC_UNUSED gpointer unused)
+static void *draw_every_format(G_GNUC_UNUSED void *unused)
 {
 	static const RenderFormat formats[] = { RENDER_PNG, RENDER_PDF, RENDER_STATIC_SVG };
 	g_autoptr(Profile) profile = read_text("main;parse 3\nmain;draw;λ 2\n", NULL);

@@ -1,5 +1,6 @@
 #include "tests/lib/unit.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "collect/import/attach.h"
@@ -73,7 +74,7 @@ static void summarise(GString *text, const Outcome *outcome)
 		const NamedProfile *named = outcome->profiles->pdata[i];
 		ColumnId column = profile_default_column(named->profile);
 
-		g_string_append_printf(text, " %s=%" G_GINT64_FORMAT, named->name,
+		g_string_append_printf(text, " %s=%" PRId64, named->name,
 				       profile_column(named->profile, column)->total);
 	}
 	for (guint i = 0; i < outcome->attachments->len; i++)
@@ -109,7 +110,7 @@ static int64_t total_of(const char *fixture)
 	g_autoptr(Profile) profile = profile_read_path(path, NULL, NULL, NULL);
 
 	assert_non_null(profile);
-	return profile_column(profile, profile_default_column(profile))->total;
+	return profile_main_column(profile)->total;
 }
 
 TEST(jmh_profiles_join_their_results_once)
@@ -128,11 +129,10 @@ TEST(jmh_profiles_join_their_results_once)
 	put(&scene, SECOND "collapsed-alloc.csv", "a;c 7\n");
 	copy(&scene, SECOND "flame-cpu-forward.html", "async-profiler-html/2.9-forward.html");
 
-	g_autofree char *expected =
-		g_strdup_printf(JMH "[order=first-in,size=10] throughput*4 cpu=%" G_GINT64_FORMAT
-				    " +summary-cpu.txt\n" JMH
-				    "[order=by price/weight,size=10] throughput*4 cpu=5 alloc=7\n",
-				total_of("async-profiler-html/2.9-forward.html"));
+	g_autofree char *expected = g_strdup_printf(
+		JMH "[order=first-in,size=10] throughput*4 cpu=%" PRId64 " +summary-cpu.txt\n" JMH
+		    "[order=by price/weight,size=10] throughput*4 cpu=5 alloc=7\n",
+		total_of("async-profiler-html/2.9-forward.html"));
 	assert_string_equal(scan(&scene, "."), expected);
 	assert_contains(scene.notes->str, "flame-cpu-reverse.html: skipped: it repeats");
 	assert_contains(scene.notes->str, "forward.4711.html: skipped: it repeats");

@@ -97,7 +97,7 @@ static void extend_name(Table *table, Span piece)
 	else if (name->len > 1 && piece.length && !span_ends_with(so_far, "::") &&
 		 !(strchr("/\\-=", name->str[name->len - 1]) && name->str[name->len - 2] != ' '))
 		g_string_append_c(name, ' ');
-	g_string_append_len(name, piece.data, (gssize)piece.length);
+	span_append(name, piece);
 	table->piece_length = piece.length;
 }
 
@@ -196,7 +196,7 @@ static bool read_catch2_text(Input *in, ResultSet *set, GError **error)
 			return false;
 	return !table.awaits_mean ||
 	       error_set(error, ERROR_INPUT,
-			 "the file is cut off before the mean of '%s'; copy or write it again",
+			 "the file is cut off before the mean of '%s'; " REMEDY_COPY_AGAIN,
 			 name->str);
 }
 

@@ -97,7 +97,7 @@ static Confidence sniff_criterion_text(Span text)
 
 static void assign(GString *string, Span text)
 {
-	g_string_append_len(g_string_truncate(string, 0), text.data, (gssize)text.length);
+	span_assign(string, text);
 }
 
 /* Progress is "Benchmarking NAME", then the same with ": Warming up ..." and so on. */
