@@ -11,10 +11,6 @@
 #include "core/model/transform.h"
 #include "core/model/unit.h"
 
-#define COLLECTOR_NATIVE "native"
-#define COLLECTOR_PTRACE "ptrace"
-#define COLLECTOR_NONE "none"
-
 typedef struct {
 	const CollectOptions *options;
 	const Reporter *reporter;
@@ -25,7 +21,7 @@ typedef struct {
 	int64_t sampled_cpu_ns; /* what the sampled runs really used */
 	guint profiled_runs;
 	GArray *jvm_pids; /* of the runs that we told to write a map */
-} Job;
+} Measuring;
 
 GStrv collect_names(void)
 {
@@ -107,8 +103,7 @@ static GStrv environment_with_params(const CollectOptions *options)
 {
 	g_autoptr(GStrvBuilder) changes = g_strv_builder_new();
 
-	for (const char *const *change = options->workload.environment; change && *change; change++)
-		g_strv_builder_add(changes, *change);
+	text_builder_add_all(changes, options->workload.environment);
 	for (guint i = 0; options->params && i < options->params->len; i++) {
 		const Param *param = params_at(options->params, i);
 		g_autofree char *name = param_variable(param->name);
@@ -141,16 +136,16 @@ static void add_number(Outcome *outcome, const char *metric, const char *unit, i
 				(double)value);
 }
 
-static void note_result(Job *job, WorkloadResult *result, bool timed)
+static void note_result(Measuring *measuring, WorkloadResult *result, bool timed)
 {
-	Outcome *outcome = job->outcome;
+	Outcome *outcome = measuring->outcome;
 
 	outcome->status = result->status;
 	text_replace(&outcome->message, result->message);
 	g_bytes_unref(outcome->log);
 	outcome->log = g_steal_pointer(&result->log);
 	if (result->leftover_count)
-		report(job->reporter, REPORT_WARNING,
+		report(measuring->reporter, REPORT_WARNING,
 		       "ended %d process%s that %s left running; only the command's own time "
 		       "counts as wall",
 		       result->leftover_count, result->leftover_count == 1 ? "" : "es",
@@ -163,145 +158,153 @@ static void note_result(Job *job, WorkloadResult *result, bool timed)
 	}
 }
 
-static bool sample_command(Job *job, WorkloadResult *result, GError **error)
+static bool sample_command(Measuring *measuring, WorkloadResult *result, GError **error)
 {
-	g_auto(GStrv) java = jvm_sampling_arguments(&job->workload);
-	Workload workload = job->workload;
+	g_auto(GStrv) java = jvm_sampling_arguments(&measuring->workload);
+	Workload workload = measuring->workload;
 
 	if (java)
 		workload.arguments = (const char *const *)java;
 
 	g_autoptr(Launch) launch = launch_new(&workload, error);
-	if (!launch || !sampler_start(job->sampler, launch_pid(launch), true, error))
+	if (!launch || !sampler_start(measuring->sampler, launch_pid(launch), true, error))
 		return false;
-	if (java && job->jvm_pids->len == 0)
-		report(job->reporter, REPORT_NOTE, "starting java with " JVM_SAMPLING_FLAGS);
+	if (java && measuring->jvm_pids->len == 0)
+		report(measuring->reporter, REPORT_NOTE, "starting java with " JVM_SAMPLING_FLAGS);
 	if (java)
-		g_array_append_vals(job->jvm_pids, &(pid_t){ launch_pid(launch) }, 1);
+		g_array_append_vals(measuring->jvm_pids, &(pid_t){ launch_pid(launch) }, 1);
 
 	bool ran = launch_run(launch, result, error);
-	sampler_stop(job->sampler);
+	sampler_stop(measuring->sampler);
 	return ran;
 }
 
-static bool sample_process(Job *job, WorkloadResult *result, GError **error)
+static bool sample_process(Measuring *measuring, WorkloadResult *result, GError **error)
 {
-	pid_t pid = job->options->pid;
+	pid_t pid = measuring->options->pid;
 
-	if (!sampler_start(job->sampler, pid, false, error))
+	if (!sampler_start(measuring->sampler, pid, false, error))
 		return false;
-	report(job->reporter, REPORT_NOTE, "sampling process %d; Ctrl-C ends the recording", pid);
-	attach_wait(pid, job->workload.duration_seconds, result);
-	sampler_stop(job->sampler);
+	report(measuring->reporter, REPORT_NOTE, "sampling process %d; Ctrl-C ends the recording",
+	       pid);
+	attach_wait(pid, measuring->workload.duration_seconds, result);
+	sampler_stop(measuring->sampler);
 	interrupt_forget();
 	if (!result->stopped)
-		report(job->reporter, REPORT_NOTE, "process %d has ended", pid);
+		report(measuring->reporter, REPORT_NOTE, "process %d has ended", pid);
 	return true;
 }
 
 /* The times are the command's, and say nothing of how much of the process was sampled. */
-static bool sample_process_during_command(Job *job, WorkloadResult *result, GError **error)
+static bool sample_process_during_command(Measuring *measuring, WorkloadResult *result,
+					  GError **error)
 {
-	if (!sampler_start(job->sampler, job->options->pid, false, error))
+	if (!sampler_start(measuring->sampler, measuring->options->pid, false, error))
 		return false;
 
-	bool ran = workload_run(&job->workload, result, error);
-	sampler_stop(job->sampler);
+	bool ran = workload_run(&measuring->workload, result, error);
+	sampler_stop(measuring->sampler);
 	result->cpu_ns = WORKLOAD_UNKNOWN;
 	return ran;
 }
 
-static bool sample(Job *job, WorkloadResult *result, GError **error)
+static bool sample(Measuring *measuring, WorkloadResult *result, GError **error)
 {
-	if (!job->options->pid)
-		return sample_command(job, result, error);
-	return has_command(job->options) ? sample_process_during_command(job, result, error)
-					 : sample_process(job, result, error);
+	if (!measuring->options->pid)
+		return sample_command(measuring, result, error);
+	return has_command(measuring->options)
+		       ? sample_process_during_command(measuring, result, error)
+		       : sample_process(measuring, result, error);
 }
 
-static bool run_once(Job *job, bool profiled, GError **error)
+static bool run_once(Measuring *measuring, bool profiled, GError **error)
 {
 	g_auto(WorkloadResult) result = { 0 };
 	bool ran;
 
-	if (profiled && job->driver)
-		ran = driver_run(job->driver, job->options, &job->workload, job->reporter,
-				 job->outcome, &result, error);
-	else if (profiled && job->sampler)
-		ran = sample(job, &result, error);
+	if (profiled && measuring->driver)
+		ran = driver_run(measuring->driver, measuring->options, &measuring->workload,
+				 measuring->reporter, measuring->outcome, &result, error);
+	else if (profiled && measuring->sampler)
+		ran = sample(measuring, &result, error);
 	else
-		ran = workload_run(&job->workload, &result, error);
+		ran = workload_run(&measuring->workload, &result, error);
 	if (!ran)
 		return false;
 
 	if (profiled) {
-		job->sampled_cpu_ns += result.cpu_ns;
-		job->profiled_runs++;
+		measuring->sampled_cpu_ns += result.cpu_ns;
+		measuring->profiled_runs++;
 	}
 	/* Another profiler's times would hold its own work, and the slowing that it causes. */
-	note_result(job, &result, !profiled || (!job->driver && !job->options->timing_runs));
+	note_result(measuring, &result,
+		    !profiled || (!measuring->driver && !measuring->options->timing_runs));
 	return true;
 }
 
-static bool run_all(Job *job, GError **error)
+static bool run_all(Measuring *measuring, GError **error)
 {
-	int timing_runs = job->options->timing_runs;
-	int count = timing_runs + MAX(job->options->runs, 1);
+	int timing_runs = measuring->options->timing_runs;
+	int count = timing_runs + MAX(measuring->options->runs, 1);
 
-	for (int run = 0; run < count && job->outcome->status == STATUS_OK; run++) {
+	for (int run = 0; run < count && measuring->outcome->status == STATUS_OK; run++) {
 		if (count > 1)
-			report(job->reporter, REPORT_DETAIL, "%s: run %d of %d",
-			       job->outcome->benchmark, run + 1, count);
-		if (!interrupt_check(error) || !run_once(job, run >= timing_runs, error))
+			report(measuring->reporter, REPORT_DETAIL, "%s: run %d of %d",
+			       measuring->outcome->benchmark, run + 1, count);
+		if (!interrupt_check(error) || !run_once(measuring, run >= timing_runs, error))
 			return false;
 	}
-	return job->options->keeps_interrupted || interrupt_check(error);
+	return measuring->options->keeps_interrupted || interrupt_check(error);
 }
 
-static bool keep_samples(Job *job, GError **error)
+static bool keep_samples(Measuring *measuring, GError **error)
 {
-	g_autoptr(Profile) profile = sampler_finish(job->sampler, job->sampled_cpu_ns, error);
+	g_autoptr(Profile) profile =
+		sampler_finish(measuring->sampler, measuring->sampled_cpu_ns, error);
 
 	if (!profile)
 		return false;
-	if (sampler_uses_ptrace(job->sampler))
-		text_replace(&job->outcome->collector, COLLECTOR_PTRACE);
+	if (sampler_uses_ptrace(measuring->sampler))
+		text_replace(&measuring->outcome->collector, COLLECTOR_PTRACE);
 	if (profile_column_count(profile) && profile_main_column(profile)->total > 0)
-		outcome_add_profile_take(job->outcome,
-					 job->options->wall ? METRIC_WALL : METRIC_CPU,
+		outcome_add_profile_take(measuring->outcome,
+					 sampler_event_name(measuring->options->wall),
 					 g_steal_pointer(&profile));
-	else if (job->outcome->status == STATUS_OK)
-		report(job->reporter, REPORT_WARNING,
+	else if (measuring->outcome->status == STATUS_OK)
+		report(measuring->reporter, REPORT_WARNING,
 		       "no thread of %s ran long enough for a sample, so there is no profile; %s",
-		       job->outcome->benchmark,
-		       job->options->wall ? "give it more work, or raise --frequency"
-					  : "give it more work, raise --frequency, or see where it "
-					    "waits with --event wall");
+		       measuring->outcome->benchmark,
+		       measuring->options->wall
+			       ? "give it more work, or raise --frequency"
+			       : "give it more work, raise --frequency, or see where it "
+				 "waits with --event wall");
 	return true;
 }
 
 /* A flame chart shows the runs one after another, and a counting profiler kept only the first. */
-static bool average_profiles(const Job *job, GError **error)
+static bool average_profiles(const Measuring *measuring, GError **error)
 {
-	if (job->options->keeps_order || (job->driver && !job->driver->default_hz))
+	if (measuring->options->keeps_order ||
+	    (measuring->driver && !measuring->driver->default_hz))
 		return true;
-	for (guint i = 0; i < job->outcome->profiles->len; i++) {
-		const NamedProfile *named = job->outcome->profiles->pdata[i];
+	for (guint i = 0; i < measuring->outcome->profiles->len; i++) {
+		const NamedProfile *named = measuring->outcome->profiles->pdata[i];
 
-		if (!profile_average(named->profile, job->profiled_runs, error))
+		if (!profile_average(named->profile, measuring->profiled_runs, error))
 			return false;
 	}
 	return true;
 }
 
-static void warn_of_quality(const Job *job)
+static void warn_of_quality(const Measuring *measuring)
 {
-	for (guint i = 0; i < job->outcome->profiles->len; i++) {
-		const NamedProfile *named = job->outcome->profiles->pdata[i];
+	for (guint i = 0; i < measuring->outcome->profiles->len; i++) {
+		const NamedProfile *named = measuring->outcome->profiles->pdata[i];
 		g_autoptr(GPtrArray) problems = quality_problems(profile_quality(named->profile));
 
 		for (guint j = 0; j < problems->len; j++)
-			report(job->reporter, REPORT_WARNING, "%s", (char *)problems->pdata[j]);
+			report(measuring->reporter, REPORT_WARNING, "%s",
+			       (char *)problems->pdata[j]);
 	}
 }
 
@@ -328,7 +331,7 @@ Outcome *collect_measure(const CollectOptions *options, const Reporter *reporter
 	g_autoptr(Sampler) sampler = sampler_for(options, reporter);
 	g_auto(GStrv) environment = environment_with_params(options);
 	g_autoptr(GArray) jvm_pids = g_array_new(false, false, sizeof(pid_t));
-	Job job = {
+	Measuring measuring = {
 		.options = options,
 		.reporter = reporter,
 		.workload = options->workload,
@@ -338,13 +341,13 @@ Outcome *collect_measure(const CollectOptions *options, const Reporter *reporter
 		.jvm_pids = jvm_pids,
 	};
 
-	job.workload.environment = (const char *const *)environment;
+	measuring.workload.environment = (const char *const *)environment;
 
-	bool measured = run_all(&job, error) && (!sampler || keep_samples(&job, error));
+	bool measured = run_all(&measuring, error) && (!sampler || keep_samples(&measuring, error));
 	for (guint i = 0; i < jvm_pids->len; i++)
 		jvm_remove_map(g_array_index(jvm_pids, pid_t, i));
-	if (!measured || !average_profiles(&job, error))
+	if (!measured || !average_profiles(&measuring, error))
 		return NULL;
-	warn_of_quality(&job);
+	warn_of_quality(&measuring);
 	return g_steal_pointer(&outcome);
 }

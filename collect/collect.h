@@ -4,6 +4,10 @@
 #include "collect/workload.h"
 #include "core/base/reporter.h"
 
+#define COLLECTOR_NATIVE "native"
+#define COLLECTOR_PTRACE "ptrace"
+#define COLLECTOR_NONE "none"
+
 /* Only the workload's arguments, or `pid`, are needed. */
 typedef struct {
 	Workload workload;

@@ -6,16 +6,15 @@
 #include <stdint.h>
 #include <time.h>
 
+#include "core/base/clock.h"
+
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND INT64_C(1000000000)
 #define DEADLINE_NEVER INT64_MAX
 
 static inline int64_t monotonic_now_ns(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+	return clock_read_ns(CLOCK_MONOTONIC);
 }
 
 /* That many seconds from now. Zero, or more than thirty years, is never. */

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/text.h"
 
 /* Older ones refuse to start with -XX:+DumpPerfMapAtExit (JDK-8254723). */
 #define FIRST_VERSION_WITH_MAP 16
@@ -65,10 +66,8 @@ GStrv jvm_sampling_arguments(const Workload *workload)
 	g_auto(GStrv) flags = g_strsplit(JVM_SAMPLING_FLAGS, " ", -1);
 
 	g_strv_builder_add(all, arguments[0]);
-	for (char **flag = flags; *flag; flag++)
-		g_strv_builder_add(all, *flag);
-	while (*++arguments)
-		g_strv_builder_add(all, *arguments);
+	text_builder_add_all(all, (const char *const *)flags);
+	text_builder_add_all(all, arguments + 1);
 	return g_strv_builder_end(all);
 }
 

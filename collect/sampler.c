@@ -36,8 +36,8 @@ Sampler *sampler_new(const SamplerOptions *options, const Reporter *reporter)
 	target->reporter = reporter;
 	target->tracker =
 		tracker_new(&(ReadOptions){ .keep_order = options->keeps_order }, true, reporter);
-	target->column = tracker_add_column(
-		target->tracker, options->wall ? METRIC_WALL : METRIC_CPU, UNIT_NANOSECONDS);
+	target->column = tracker_add_column(target->tracker, sampler_event_name(options->wall),
+					    UNIT_NANOSECONDS);
 	return sampler;
 }
 
@@ -131,7 +131,7 @@ Profile *sampler_finish(Sampler *sampler, int64_t cpu_ns, GError **error)
 		profile_keep_order(profile);
 	if (!tracker_finish(target->tracker, profile, error))
 		return NULL;
-	if (!profile_find_column(profile, target->options.wall ? METRIC_WALL : METRIC_CPU, &column))
+	if (!profile_find_column(profile, sampler_event_name(target->options.wall), &column))
 		return g_steal_pointer(&profile);
 
 	profile_set_default_column(profile, column);

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "core/base/reporter.h"
+#include "core/model/measurement.h"
 #include "core/model/profile.h"
 
 /* A prime, so that sampling does not fall in step with the program's own timers. */
@@ -23,6 +24,12 @@ typedef struct {
 	bool keeps_order;	 /* see profile_keep_order() */
 	int frequency_hz;	 /* 0 for the default */
 } SamplerOptions;
+
+/* The name of a sampler's profile, and of its column of time. */
+static inline const char *sampler_event_name(bool wall)
+{
+	return wall ? METRIC_WALL : METRIC_CPU;
+}
 
 typedef struct sampler Sampler;
 

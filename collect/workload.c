@@ -11,6 +11,7 @@
 #include "collect/deadline.h"
 #include "collect/relay.h"
 #include "core/base/interrupt.h"
+#include "core/base/text.h"
 #include "core/model/unit.h"
 
 /* Ctrl-C reaches the command too, which may want to tidy up before we send it anything more. */
@@ -89,11 +90,9 @@ static GStrv keeper_arguments(const Workload *workload, int socket_fd)
 	g_strv_builder_add(builder, KEEPER_NAME);
 	g_strv_builder_add(builder, number);
 	g_strv_builder_add(builder, workload->directory ? workload->directory : "");
-	for (const char *const *change = workload->environment; change && *change; change++)
-		g_strv_builder_add(builder, *change);
+	text_builder_add_all(builder, workload->environment);
 	g_strv_builder_add(builder, "--");
-	for (const char *const *argument = workload->arguments; *argument; argument++)
-		g_strv_builder_add(builder, *argument);
+	text_builder_add_all(builder, workload->arguments);
 	return g_strv_builder_end(builder);
 }
 

@@ -3,6 +3,7 @@ libflamedex_a_SOURCES += \
 	core/base/clock.h \
 	core/base/compression.c core/base/compression.h \
 	core/base/confidence.h \
+	core/base/csv.c core/base/csv.h \
 	core/base/decimal.c core/base/decimal.h \
 	core/base/embedded.h \
 	core/base/encoding.c core/base/encoding.h \

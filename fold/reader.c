@@ -92,7 +92,7 @@ static bool read_into(Profile *profile, Input *in, const ProfileReader *reader,
 	       reader->name);
 	if (!reader->read(in, options, profile, error) || !profile_check(profile, error))
 		return false;
-	return profile_has_weight(profile) ||
+	return profile_has_weight(profile) || options->may_be_empty ||
 	       error_set(error, ERROR_INPUT,
 			 "read as %s, the file holds no samples; profile a longer run",
 			 reader->name);

@@ -17,6 +17,7 @@ typedef struct {
 	const char *event_filter; /* the event to read, instead of the first */
 	const char *count_name;	  /* the unit of folded text, which names none; NULL for samples */
 	bool keep_order;	  /* for flame charts; see profile_keep_order() */
+	bool may_be_empty;	  /* a file without a weighted stack is no error */
 	size_t least_part_bytes;  /* of a file for each thread; 0 for the default */
 } ReadOptions;
 

@@ -73,9 +73,9 @@ static int usual_step(const Figure *figure, const Box *box)
 	return noise.own ? 0 : step_of(figure, box->own);
 }
 
-Change *changes_new(const Figure *figure)
+BoxChange *changes_new(const Figure *figure)
 {
-	Change *changes = g_new0(Change, figure->boxes->len);
+	BoxChange *changes = g_new0(BoxChange, figure->boxes->len);
 	/* The depth of the new or removed frame that a box is within. All in it went with it. */
 	uint32_t one_sided_depth = UINT32_MAX;
 
@@ -90,8 +90,8 @@ Change *changes_new(const Figure *figure)
 			one_sided_depth = is_one_sided && is_real ? box->depth : UINT32_MAX;
 		}
 		if (box->depth >= one_sided_depth)
-			changes[i] = (Change){ step_of(figure, box->total),
-					       box->total.weight ? "new: " : "removed: " };
+			changes[i] = (BoxChange){ step_of(figure, box->total),
+						  box->total.weight ? "new: " : "removed: " };
 	}
 	return changes;
 }

@@ -13,8 +13,8 @@ const char *change_step_name(int step);
 /* Red grew and blue shrank, unless `negate` swaps them. */
 Color change_step_color(int step, bool negate);
 
-/* A Change for each box of a diff that is laid out. */
-Change *changes_new(const Figure *figure);
+/* A BoxChange for each box of a diff that is laid out. */
+BoxChange *changes_new(const Figure *figure);
 
 /* Appends "; total 10 ms → 12 ms, +20.00%; self …". */
 void change_describe(GString *text, const Figure *figure, const Box *box);

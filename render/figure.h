@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
 	int step;	    /* on the scale of change.h */
 	const char *prefix; /* for the label, if the frame is on one side only; else NULL */
-} Change;
+} BoxChange;
 
 typedef struct {
 	const Profile *profile;
@@ -44,10 +44,10 @@ typedef struct {
 	AmountStyle amounts, companion_amounts;
 
 	GArray *boxes;
-	Color *fills;	   /* for each box */
-	Change *changes;   /* for each box of a diff; else NULL */
-	uint32_t rows;	   /* boxes at this depth or more are not drawn */
-	uint32_t cut_rows; /* if any, the row after the last is free for a mark that says so */
+	Color *fills;	    /* for each box */
+	BoxChange *changes; /* for each box of a diff; else NULL */
+	uint32_t rows;	    /* boxes at this depth or more are not drawn */
+	uint32_t cut_rows;  /* if any, the row after the last is free for a mark that says so */
 
 	int width, height;
 	int frames_top, frames_bottom, footer_top;

@@ -62,14 +62,11 @@ static Family native_family(const Frame *frame)
 
 static bool is_in_java_package(Span name)
 {
-	static const char *const roots[] = { "java/", "javax/", "jdk/", "net/",
-					     "org/",  "com/",	"io/",	"sun/" };
+	static const char *const roots[] = { "java/", "javax/", "jdk/", "net/", "org/",
+					     "com/",  "io/",	"sun/", NULL };
 
 	span_take_prefix(&name, "L");
-	for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-		if (span_starts_with(name, roots[i]))
-			return true;
-	return false;
+	return span_starts_with_any(name, roots);
 }
 
 static Family java_family(const Frame *frame)

@@ -76,8 +76,7 @@ static void report_flaws(const Figure *figure, const DrawOutcome *outcome, const
 	if (outcome->missing_character)
 		report(reporter, REPORT_WARNING,
 		       "no installed font has the character U+%04X, so it is drawn as a box; "
-		       "install "
-		       "one that does (Debian packages fonts-noto-core and fonts-noto-cjk)",
+		       "install one that does (Debian packages fonts-noto-core and fonts-noto-cjk)",
 		       outcome->missing_character);
 }
 

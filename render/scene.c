@@ -129,19 +129,14 @@ static void add_captions(SceneStore *store, const Figure *figure, SceneBox logo_
 	}
 }
 
-static int compare_colors(Color a, Color b)
-{
-	return ORDER_OF(a, b);
-}
-
 static int compare_boxes(const void *a, const void *b)
 {
-	return compare_colors(((const SceneBox *)a)->color, ((const SceneBox *)b)->color);
+	return ORDER_OF(((const SceneBox *)a)->color, ((const SceneBox *)b)->color);
 }
 
 static int compare_texts(const void *a, const void *b)
 {
-	return compare_colors(((const SceneText *)a)->color, ((const SceneText *)b)->color);
+	return ORDER_OF(((const SceneText *)a)->color, ((const SceneText *)b)->color);
 }
 
 void scene_store_init(SceneStore *store, const Figure *figure, double scale, bool shows_logo)

@@ -116,7 +116,7 @@ static bool read_section(BisectIni *ini, const GArray *entries, const char *benc
 	/* There, only the command's exit code says whether it works. */
 	if (ini->uses_mx && g_str_equal(ini->metric, METRIC_WORKS)) {
 		g_clear_pointer(&ini->result, g_free);
-		g_ptr_array_add(settings, g_strdup("bench." MX_BENCH ".collector=" NO_COLLECTOR));
+		g_ptr_array_add(settings, g_strdup("bench." MX_BENCH ".collector=" COLLECTOR_NONE));
 		g_ptr_array_add(settings, g_strdup("bench." MX_BENCH ".warmup=0"));
 	} else if (ini->uses_mx) {
 		g_ptr_array_add(settings, g_strdup("bench." MX_BENCH ".results=" MX_RESULTS));

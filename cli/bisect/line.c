@@ -45,7 +45,7 @@ static void add_commits(Line *line, Span rows)
 		Revision *commit = revision_new(text);
 
 		row = span_trim(row);
-		commit->subject = g_utf8_make_valid(row.data, (gssize)row.length);
+		commit->subject = span_dup_valid(row);
 		g_ptr_array_add(line->commits, commit);
 	}
 }

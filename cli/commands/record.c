@@ -143,7 +143,7 @@ static bool record_to_file(App *app, CollectOptions *options, const GPtrArray *g
 	if (grid->len > 1)
 		return error_set(error, ERROR_USAGE,
 				 "-o writes one profile, so each --param takes one value");
-	if (g_strcmp0(options->collector, "none") == 0)
+	if (g_strcmp0(options->collector, COLLECTOR_NONE) == 0)
 		return error_set(error, ERROR_USAGE, "--collector none makes no profile for -o");
 	if (!record_file_check(drawing, error))
 		return false;

@@ -10,10 +10,10 @@ static void write_field(Output *out, const char *text, const char *end)
 	output_printf(out, "%s%s", field, end);
 }
 
-static void write_row(Output *out, const Result *result, const Measurement *report,
+static void write_row(Output *out, const Result *result, const Measurement *reading,
 		      const char *figure, double value)
 {
-	g_autofree char *metric = g_strjoin(".", report->metric, figure, NULL);
+	g_autofree char *metric = g_strjoin(".", reading->metric, figure, NULL);
 	char number[G_ASCII_DTOSTR_BUF_SIZE];
 
 	/* Counts are written whole; 15 digits hide what converting the unit did to the rest. */
@@ -22,20 +22,20 @@ static void write_row(Output *out, const Result *result, const Measurement *repo
 	write_field(out, result->title, "\t");
 	write_field(out, metric, "\t");
 	write_field(out, number, "\t");
-	write_field(out, report->unit, "\t");
-	write_field(out, better_name(report->better), "\n");
+	write_field(out, reading->unit, "\t");
+	write_field(out, better_name(reading->better), "\n");
 }
 
 /* The central figure goes under the metric's own name. Values stand in where there is none. */
-static void write_report(Output *out, const Result *result, const Measurement *report)
+static void write_reading(Output *out, const Result *result, const Measurement *reading)
 {
-	for (guint i = 0; i < report->figures->len; i++) {
-		const Figure *figure = &g_array_index(report->figures, Figure, i);
+	for (guint i = 0; i < reading->figures->len; i++) {
+		const NamedFigure *figure = &g_array_index(reading->figures, NamedFigure, i);
 
-		write_row(out, result, report, i ? figure->name : NULL, figure->value);
+		write_row(out, result, reading, i ? figure->name : NULL, figure->value);
 	}
-	for (guint i = 0; !report->figures->len && i < report->values->len; i++)
-		write_row(out, result, report, NULL, g_array_index(report->values, double, i));
+	for (guint i = 0; !reading->figures->len && i < reading->values->len; i++)
+		write_row(out, result, reading, NULL, g_array_index(reading->values, double, i));
 }
 
 static bool write_file(Output *out, App *app, const char *path, const ResultReader *reader,
@@ -43,7 +43,7 @@ static bool write_file(Output *out, App *app, const char *path, const ResultRead
 {
 	g_autoptr(Input) in = input_open(path, &app->reporter, error);
 	g_autoptr(GPtrArray) results = in ? results_read(in, reader, NULL, error) : NULL;
-	guint reports = 0;
+	guint readings = 0;
 
 	if (!results)
 		return false;
@@ -52,11 +52,11 @@ static bool write_file(Output *out, App *app, const char *path, const ResultRead
 
 		if (result->outcome->status != STATUS_OK)
 			input_warn(in, "%s failed: %s", result->title, result->outcome->message);
-		for (guint j = 0; j < result->reports->len; j++)
-			write_report(out, result, result->reports->pdata[j]);
-		reports += result->reports->len;
+		for (guint j = 0; j < result->readings->len; j++)
+			write_reading(out, result, result->readings->pdata[j]);
+		readings += result->readings->len;
 	}
-	return reports ||
+	return readings ||
 	       error_set(error, ERROR_INPUT,
 			 "%s: every benchmark failed; fix them and run them again", input_name(in));
 }

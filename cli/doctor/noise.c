@@ -57,7 +57,7 @@ static Outcome *time_command(const char *const *command, int runs, const Reporte
 {
 	const CollectOptions options = { .workload = { .arguments = command,
 						       .output = OUTPUT_HIDDEN },
-					 .collector = NO_COLLECTOR,
+					 .collector = COLLECTOR_NONE,
 					 .runs = runs };
 	g_autoptr(Outcome) outcome = collect_measure(&options, reporter, error);
 

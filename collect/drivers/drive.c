@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "collect/deadline.h"
+#include "collect/sampler.h"
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/model/transform.h"
@@ -137,18 +138,14 @@ void drive_count_column(Drive *drive, const char *metric, const Profile *profile
 
 void drive_attach(Drive *drive, const char *name, GBytes *contents)
 {
-	const GPtrArray *attachments = drive->outcome->attachments;
-
-	for (guint i = 0; i < attachments->len; i++)
-		if (g_str_equal(((Attachment *)attachments->pdata[i])->name, name))
-			return;
-	outcome_attach(drive->outcome, name, contents);
+	if (!outcome_has_attachment(drive->outcome, name))
+		outcome_attach(drive->outcome, name, contents);
 }
 
 bool drive_add_time_column(const Drive *drive, Profile *profile, GError **error)
 {
 	ColumnId samples = profile_default_column(profile);
-	ColumnId time = profile_add_column(profile, drive->options->wall ? METRIC_WALL : METRIC_CPU,
+	ColumnId time = profile_add_column(profile, sampler_event_name(drive->options->wall),
 					   UNIT_NANOSECONDS);
 	int64_t period_ns = NS_PER_SECOND / drive->frequency_hz;
 

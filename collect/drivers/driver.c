@@ -1,5 +1,6 @@
 #include "collect/drivers/driver.h"
 
+#include "collect/sampler.h"
 #include "core/base/escape.h"
 #include "core/base/file.h"
 #include "core/base/interrupt.h"
@@ -78,7 +79,7 @@ static bool keep_profile_take(const Driver *driver, const Drive *drive, Outcome 
 			      Profile *taken, GError **error)
 {
 	g_autoptr(Profile) profile = taken;
-	const char *event = drive->options->wall ? METRIC_WALL : METRIC_CPU;
+	const char *event = sampler_event_name(drive->options->wall);
 	const char *name = driver->profile ? driver->profile : event;
 	Profile *earlier = outcome_profile(outcome, name);
 

@@ -4,11 +4,6 @@
 #include "collect/collect.h"
 #include "fold/reader.h"
 
-#define METRIC_INSTRUCTIONS "instructions"
-#define METRIC_PEAK_HEAP "peak-heap"
-#define METRIC_ALLOCATED "allocated"
-#define METRIC_ALLOCATIONS "allocations"
-
 /* One run under a profiler. */
 typedef struct {
 	const CollectOptions *options;

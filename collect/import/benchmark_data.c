@@ -51,8 +51,8 @@ static Measurement *read_value(const json_t *bench, const char *tool, double val
 	const char *given = json_tree_get_text(bench, "unit", "");
 	/* For Go, it may be the rest of the line: "ns/op\t  16 B/op\t  1 allocs/op". */
 	g_autofree char *unit = g_strstrip(g_strndup(given, strcspn(given, "\t")));
-	Measurement *measurement = report_new(metric_for_unit(unit), value,
-					      *unit ? unit : UNIT_COUNT, direction(tool, unit));
+	Measurement *measurement = reading_new(metric_for_unit(unit), value,
+					       *unit ? unit : UNIT_COUNT, direction(tool, unit));
 
 	measurement_to_base_unit(measurement);
 	return measurement;

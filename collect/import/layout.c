@@ -12,11 +12,6 @@ static Span take_part(Span *path)
 	return part;
 }
 
-static char *valid_text(Span text)
-{
-	return g_utf8_make_valid(text.data, (gssize)text.length);
-}
-
 /* JMH's BenchmarkParams.id() is BENCHMARK-MODE[-KEY-VALUE]..., each part encoded as for a URL. */
 static bool split_jmh_id(Span id, Span *benchmark, Span *mode, Span *params)
 {
@@ -66,7 +61,7 @@ static char *jmh_event(Span file)
 			event = span_between(event.data, span_find(event, directions[i]));
 	if (span_is(event, "itimer") || span_is(event, "ctimer"))
 		return g_strdup("cpu");
-	return event.length && !span_is(event, "profile") ? valid_text(event) : NULL;
+	return event.length && !span_is(event, "profile") ? span_dup_valid(event) : NULL;
 }
 
 static bool place_in_jmh(Place *place, Span directory, Span file)
@@ -77,7 +72,7 @@ static bool place_in_jmh(Place *place, Span directory, Span file)
 		return false;
 	place->layout = LAYOUT_JMH;
 	place->home = span_dup(directory);
-	place->benchmark = valid_text(benchmark);
+	place->benchmark = span_dup_valid(benchmark);
 	place->mode = span_dup(mode);
 	place->event = jmh_event(file);
 	read_jmh_params(params, place->params);
@@ -123,9 +118,8 @@ static bool is_valgrind_tool(Span name)
 	static const char *const tools[] = { "callgrind", "cachegrind", "dhat",
 					     "massif",	  "memcheck",	"helgrind",
 					     "drd",	  "exp-bbv",	NULL };
-	g_autofree char *text = span_dup(name);
 
-	return g_strv_contains(tools, text);
+	return span_is_any(name, tools);
 }
 
 /*

@@ -1,6 +1,6 @@
 #include "collect/import/scan.h"
 
-#include "collect/import/attach.h"
+#include "collect/import/attachments.h"
 #include "collect/import/benchmark_data.h"
 #include "collect/import/copies.h"
 #include "collect/import/listing.h"
@@ -71,8 +71,8 @@ static GPtrArray *read_sources(GPtrArray *sources, const SourceOptions *options,
 static const char *name_profile(const Source *source)
 {
 	static const struct {
-		const char
-			*clue; /* the start of the default weight's name, or a file's whole name */
+		/* The start of the default weight's name, or a file's whole name. */
+		const char *clue;
 		const char *name;
 	} kinds[] = {
 		{ "alloc", "alloc" }, { "heap", "heap" },	 { "inuse", "heap" },

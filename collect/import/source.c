@@ -28,7 +28,7 @@ static char *stem_of(const char *relative)
 	if (!span_split_last(span_of(relative), '/', &directory, &file))
 		return g_steal_pointer(&name);
 
-	g_autofree char *valid = g_utf8_make_valid(directory.data, (gssize)directory.length);
+	g_autofree char *valid = span_dup_valid(directory);
 	return g_strjoin("/", valid, is_generic(name) ? NULL : name, NULL);
 }
 
@@ -71,35 +71,19 @@ void source_skip(Source *source, const Reporter *reporter, const char *format, .
 	g_clear_pointer(&source->profile, profile_free);
 }
 
-static bool has_weight(const Profile *profile)
-{
-	for (ColumnId column = 0; column < profile_column_count(profile); column++)
-		if (profile_column(profile, column)->total > 0)
-			return true;
-	return false;
-}
-
 static bool read_profile(Source *source, Input *in, const ProfileReader *reader,
 			 const ReadOptions *options, GError **error)
 {
+	ReadOptions own = *options;
+
+	/* Among a run's files, one without samples is no fault: nothing was allocated, say. */
+	own.may_be_empty = !source->named;
 	source->kind = SOURCE_PROFILE;
 	source->profile_reader = reader;
-	if (source->named) {
-		source->profile = profile_read(in, reader, options, error);
-		return source->profile != NULL;
-	}
-
-	/* Among a run's files, a profile without samples is no fault: nothing was allocated, say.
-	 */
-	source->profile = profile_new();
-	if (options->keep_order)
-		profile_keep_order(source->profile);
-
-	bool read = reader->read(in, options, source->profile, error) &&
-		    profile_check(source->profile, error);
-	if (!input_finish(in, read, error))
+	source->profile = profile_read(in, reader, &own, error);
+	if (!source->profile)
 		return false;
-	if (!has_weight(source->profile))
+	if (!profile_has_weight(source->profile))
 		source_skip(source, input_reporter(in), "it holds no samples");
 	return true;
 }

@@ -16,7 +16,7 @@ static void aggregate_free(void *data)
 
 	outcome_free(aggregate->outcome);
 	g_ptr_array_unref(aggregate->profiles);
-	g_ptr_array_unref(aggregate->reports);
+	g_ptr_array_unref(aggregate->readings);
 	g_free(aggregate);
 }
 
@@ -79,7 +79,7 @@ void accumulator_add(Accumulator *accumulator, Outcome *outcome)
 		g_hash_table_insert(accumulator->by_identity, g_steal_pointer(&identity),
 				    aggregate);
 	}
-	move_all(aggregate->reports, outcome->measurements);
+	move_all(aggregate->readings, outcome->measurements);
 	move_all(aggregate->profiles, outcome->profiles);
 	if (outcome->status == STATUS_OK || aggregate->outcome->status != STATUS_OK)
 		return;
@@ -106,13 +106,13 @@ bool accumulator_is_exact(const Accumulator *accumulator)
 	bool has_numbers = false;
 
 	for (guint i = 0; i < accumulator->aggregates->len; i++) {
-		const GPtrArray *reports =
-			((Aggregate *)accumulator->aggregates->pdata[i])->reports;
+		const GPtrArray *readings =
+			((Aggregate *)accumulator->aggregates->pdata[i])->readings;
 
-		for (guint j = 0; j < reports->len; j++)
-			if (!((Measurement *)reports->pdata[j])->exact)
+		for (guint j = 0; j < readings->len; j++)
+			if (!((Measurement *)readings->pdata[j])->exact)
 				return false;
-		has_numbers |= reports->len > 0;
+		has_numbers |= readings->len > 0;
 	}
 	return has_numbers;
 }
@@ -172,7 +172,7 @@ GPtrArray *accumulator_close(Accumulator *accumulator, bool has_exact_collector,
 	for (guint i = 0; i < accumulator->aggregates->len; i++) {
 		Aggregate *aggregate = accumulator->aggregates->pdata[i];
 
-		reports_merge(aggregate->outcome, aggregate->reports);
+		readings_merge(aggregate->outcome, aggregate->readings);
 		if (has_exact_collector)
 			put_exact_first(aggregate->outcome->measurements);
 		if (!average_profiles(aggregate, error))

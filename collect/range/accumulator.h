@@ -6,7 +6,7 @@
 typedef struct {
 	Outcome *outcome;    /* each of its profiles is the sum of those of that name below */
 	GPtrArray *profiles; /* of NamedProfile, one for each run that made one */
-	GPtrArray *reports;  /* private */
+	GPtrArray *readings; /* private */
 } Aggregate;
 
 typedef struct accumulator Accumulator;

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/process.h"
 
@@ -52,7 +53,7 @@ static Candidate inspect(const SlotRequest *request, int number)
 	if (!stamp || stat(path, &status) != 0 ||
 	    !span_split_first(span_of_bytes(stamp), ' ', &key, &family))
 		return candidate;
-	candidate.used_ns = status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec;
+	candidate.used_ns = timespec_ns(status.st_mtim);
 	if (request->key && span_is(key, request->key))
 		candidate.state = SLOT_READY;
 	else if (request->family && span_is(family, request->family))

@@ -11,26 +11,18 @@
 #define PAUSE_NS 200000000
 #define STORED_STEPS 100.0
 
-static int64_t read_clock_ns(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return timespec_ns(now);
-}
-
 void contention_sample(Contention *contention)
 {
-	int64_t start_ns = read_clock_ns(CLOCK_MONOTONIC), spent_ns = 0;
+	int64_t start_ns = clock_read_ns(CLOCK_MONOTONIC), spent_ns = 0;
 
 	if (start_ns < contention->next_ns)
 		return;
 
-	int64_t cpu_start_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	int64_t cpu_start_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
 	while (spent_ns < LOOP_NS)
-		spent_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_start_ns;
+		spent_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_start_ns;
 
-	int64_t end_ns = read_clock_ns(CLOCK_MONOTONIC);
+	int64_t end_ns = clock_read_ns(CLOCK_MONOTONIC);
 	contention->cpu_ns += spent_ns;
 	contention->wall_ns += end_ns - start_ns;
 	contention->next_ns = end_ns + PAUSE_NS;

@@ -1,11 +1,10 @@
 /* How to build and measure any revision of a project. Commands are scripts for `sh -e`. */
 #pragma once
 
+#include "collect/collect.h"
 #include "compare/tolerance.h"
 #include "core/model/params.h"
 #include "core/model/run.h"
-
-#define NO_COLLECTOR "none"
 
 typedef struct {
 	char *name;
@@ -64,7 +63,7 @@ static inline bool bench_has_results(const Bench *bench)
 /* Whether it has a run besides the timed ones. */
 static inline bool bench_is_profiled(const Bench *bench)
 {
-	return bench->profile_command || !g_str_equal(bench->collector, NO_COLLECTOR);
+	return bench->profile_command || !g_str_equal(bench->collector, COLLECTOR_NONE);
 }
 
 /* Whether its collector sees every event, so that one run is enough. */

@@ -16,7 +16,7 @@ static bool relocate_frame(Frame *frame, void *context)
 	span_take_prefix(&frame->module, relocation->prefix);
 	/* Profilers of interpreted code put the file in the name. */
 	if (span_find(frame->name, relocation->prefix)) {
-		g_string_printf(relocation->name, "%.*s", SPAN_FORMAT(frame->name));
+		span_assign(relocation->name, frame->name);
 		g_string_replace(relocation->name, relocation->prefix, "", 0);
 		frame->name = span_of_string(relocation->name);
 	}

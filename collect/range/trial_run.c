@@ -30,7 +30,7 @@ static Outcome *run_under(Trial *trial, const char *script, const char *collecto
 			  GError **error)
 {
 	g_auto(GStrv) arguments = script_arguments(script, &trial->place);
-	bool samples = !g_str_equal(collector, NO_COLLECTOR);
+	bool samples = !g_str_equal(collector, COLLECTOR_NONE);
 	CollectOptions options = { .workload = trial->place,
 				   .benchmark = trial->bench->name,
 				   .collector = collector,
@@ -71,7 +71,7 @@ void trial_run_timed(Trial *trial, bool counts)
 	g_autoptr(ResultFiles) result_files = result_files_new(trial->build, bench);
 	g_autoptr(GString) output = bench->reads_output ? g_string_new(NULL) : NULL;
 	g_autoptr(GError) cause = NULL;
-	g_autoptr(Outcome) timed = run_under(trial, bench->command, NO_COLLECTOR, output, &cause);
+	g_autoptr(Outcome) timed = run_under(trial, bench->command, COLLECTOR_NONE, output, &cause);
 
 	if (!timed) {
 		trial_fail(trial, STATUS_FAILED, "", cause->message, NULL);
@@ -133,7 +133,7 @@ static void keep_written_profiles(Trial *trial, const ResultFiles *result_files,
 void trial_run_profiled(Trial *trial)
 {
 	const Bench *bench = trial->bench;
-	bool writes_own = g_str_equal(bench->collector, NO_COLLECTOR) && bench_has_results(bench);
+	bool writes_own = g_str_equal(bench->collector, COLLECTOR_NONE) && bench_has_results(bench);
 	const char *script = bench->profile_command ? bench->profile_command : bench->command;
 	g_autoptr(ResultFiles) result_files = result_files_new(trial->build, bench);
 	g_autoptr(GString) output = writes_own && !bench->results ? g_string_new(NULL) : NULL;
@@ -149,7 +149,7 @@ void trial_run_profiled(Trial *trial)
 	else if (outcome->status != STATUS_OK)
 		trial_fail(trial, outcome->status, "the profiled run ", outcome->message,
 			   outcome->log);
-	else if (bench->pid_file && !g_str_equal(bench->collector, NO_COLLECTOR) &&
+	else if (bench->pid_file && !g_str_equal(bench->collector, COLLECTOR_NONE) &&
 		 !outcome->profiles->len)
 		trial_fail(trial, STATUS_FAILED,
 			   "it has no profile: ", "the process in its pid-file was idle",

@@ -89,7 +89,7 @@ static GHashTable *choose_readers(const GPtrArray *results)
 		g_autofree char *key = tool_and_identity_of(result);
 		const ResultReader *other = g_hash_table_lookup(chosen, key);
 
-		if (result->reports->len && (!other || is_preferred(result->reader, other)))
+		if (result->readings->len && (!other || is_preferred(result->reader, other)))
 			g_hash_table_insert(chosen, g_steal_pointer(&key), (void *)result->reader);
 	}
 	return chosen;
@@ -104,7 +104,7 @@ static void drop_copies(GPtrArray *results)
 		Result *result = g_steal_pointer(&results->pdata[i]);
 		g_autofree char *key = tool_and_identity_of(result);
 		const ResultReader *reader = g_hash_table_lookup(chosen, key);
-		bool silent = !result->reports->len && result->outcome->status == STATUS_OK;
+		bool silent = !result->readings->len && result->outcome->status == STATUS_OK;
 
 		if (silent || (reader && reader != result->reader))
 			result_free(result);

@@ -85,17 +85,17 @@ Span document_text(const json_t *object, const char *key)
 	return span_of(json_tree_get_text(object, key, ""));
 }
 
-void document_copy_figures(Measurement *report, const json_t *object, const char *const *names)
+void document_copy_figures(Measurement *reading, const json_t *object, const char *const *names)
 {
 	for (; *names; names += 2)
-		measurement_set_figure(report, names[1], document_number(object, names[0]));
+		measurement_set_figure(reading, names[1], document_number(object, names[0]));
 }
 
-void document_copy_values(Measurement *report, const json_t *array)
+void document_copy_values(Measurement *reading, const json_t *array)
 {
 	for (size_t i = 0; i < json_array_size(array); i++)
 		if (json_is_number(json_array_get(array, i)))
-			measurement_add(report, json_number_value(json_array_get(array, i)));
+			measurement_add(reading, json_number_value(json_array_get(array, i)));
 }
 
 void document_copy_params(GArray *params, json_t *object)
@@ -112,13 +112,13 @@ void document_copy_params(GArray *params, json_t *object)
 	}
 }
 
-void document_copy_quotients(Measurement *report, const json_t *totals, const json_t *counts)
+void document_copy_quotients(Measurement *reading, const json_t *totals, const json_t *counts)
 {
 	for (size_t i = 0; i < json_array_size(totals); i++) {
 		const json_t *total = json_array_get(totals, i);
 		double count = json_number_value(json_array_get(counts, i));
 
 		if (json_is_number(total) && count > 0)
-			measurement_add(report, json_number_value(total) / count);
+			measurement_add(reading, json_number_value(total) / count);
 	}
 }

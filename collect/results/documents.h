@@ -22,10 +22,10 @@ double document_number(const json_t *object, const char *key);
 Span document_text(const json_t *object, const char *key);
 
 /* Sets figures from the members of `object`. `names` is key, figure, key, figure, NULL. */
-void document_copy_figures(Measurement *report, const json_t *object, const char *const *names);
+void document_copy_figures(Measurement *reading, const json_t *object, const char *const *names);
 /* Adds the numbers in `array` as values. */
-void document_copy_values(Measurement *report, const json_t *array);
+void document_copy_values(Measurement *reading, const json_t *array);
 /* Sets a parameter for each member of `object`. */
 void document_copy_params(GArray *params, json_t *object);
 /* Adds each number in the array `totals`, divided by its counterpart in `counts`, as a value. */
-void document_copy_quotients(Measurement *report, const json_t *totals, const json_t *counts);
+void document_copy_quotients(Measurement *reading, const json_t *totals, const json_t *counts);

@@ -19,7 +19,7 @@ Result *gbench_result(ResultSet *set, Span name, GbenchRow row)
 
 	/* Aggregates follow their repetitions. */
 	Result *result = result_set_get_path(set, name, SPAN(""));
-	return row == GBENCH_MEAN && result->reports->len ? NULL : result;
+	return row == GBENCH_MEAN && result->readings->len ? NULL : result;
 }
 
 void gbench_add_times(Result *result, guint process, double real, double cpu, Span unit)
@@ -27,8 +27,9 @@ void gbench_add_times(Result *result, guint process, double real, double cpu, Sp
 	g_autofree char *text = span_dup(unit);
 
 	result_add_iteration_take(result, process,
-				  report_new(METRIC_TIME, real, text, BETTER_LOWER));
-	result_add_iteration_take(result, process, report_new("cpu-time", cpu, text, BETTER_LOWER));
+				  reading_new(METRIC_TIME, real, text, BETTER_LOWER));
+	result_add_iteration_take(result, process,
+				  reading_new("cpu-time", cpu, text, BETTER_LOWER));
 }
 
 void gbench_add_counter(Result *result, guint process, Span name, double value)
@@ -39,5 +40,5 @@ void gbench_add_counter(Result *result, guint process, Span name, double value)
 							       : "";
 
 	result_add_iteration_take(result, process,
-				  report_new(metric, value, unit, better_for_unit(unit)));
+				  reading_new(metric, value, unit, better_for_unit(unit)));
 }

@@ -44,14 +44,6 @@ static const struct {
 	{ "RAM Accesses", "" },
 };
 
-static bool is_identifier(Span text)
-{
-	for (size_t i = 0; i < text.length; i++)
-		if (!g_ascii_isalnum(text.data[i]) && text.data[i] != '_')
-			return false;
-	return text.length > 0;
-}
-
 Result *iai_result(ResultSet *set, Span heading)
 {
 	g_autoptr(GArray) params = params_new();
@@ -61,7 +53,7 @@ Result *iai_result(ResultSet *set, Span heading)
 	id = span_trim(rest);
 	span_split_first(id, ':', &id, &arguments);
 	/* Without an id, a binary benchmark's command line follows the path. */
-	if (is_identifier(id) && !span_starts_with(arguments, ":"))
+	if (span_is_made_of(id, SPAN_IDENTIFIER_BYTES) && !span_starts_with(arguments, ":"))
 		name_set_param(params, SPAN("id"), id);
 	return result_set_get(
 		set, (ResultName){ .title = heading, .benchmark = path, .params = params });
@@ -86,7 +78,7 @@ static Span label_of(Span name)
 	return name;
 }
 
-Measurement *iai_report_new(Span tool, bool first, Span label, double value)
+Measurement *iai_reading_new(Span tool, bool first, Span label, double value)
 {
 	label = label_of(label);
 
@@ -101,9 +93,9 @@ Measurement *iai_report_new(Span tool, bool first, Span label, double value)
 	const char *unit = span_ends_with(label, " bytes")  ? UNIT_BYTES
 			   : span_ends_with(label, " Rate") ? "%"
 							    : UNIT_COUNT;
-	Measurement *report = report_new(
+	Measurement *reading = reading_new(
 		metric, value, unit, span_is(label, "L1 Hit Rate") ? BETTER_HIGHER : BETTER_LOWER);
 
-	report->exact = true;
-	return report;
+	reading->exact = true;
+	return reading;
 }

@@ -13,7 +13,7 @@ Result *iai_result(ResultSet *set, Span heading);
 bool iai_is_label(Span label);
 
 /*
- * A report of `value`. `label` is the metric's name in the text or in the JSON, and `tool` that of
+ * A reading of `value`. `label` is the metric's name in the text or in the JSON, and `tool` that of
  * the Valgrind tool. Only the `first` tool of a benchmark has names like "instructions" to itself.
  */
-Measurement *iai_report_new(Span tool, bool first, Span label, double value);
+Measurement *iai_reading_new(Span tool, bool first, Span label, double value);

@@ -49,7 +49,7 @@ static Better better_of(Span unit)
 	return span_ends_with(unit, "/op") ? BETTER_LOWER : BETTER_UNKNOWN;
 }
 
-Measurement *jmh_report_new(Span mode, Span secondary, Span unit, double score, double error)
+Measurement *jmh_reading_new(Span mode, Span secondary, Span unit, double score, double error)
 {
 	/* Before 1.37, the names of a profiler's results began with a middle dot. */
 	span_take_prefix(&secondary, "\u00b7");
@@ -57,10 +57,10 @@ Measurement *jmh_report_new(Span mode, Span secondary, Span unit, double score, 
 		secondary = jmh_is_mode(mode) ? span_of(metric_of_mode(mode)) : mode;
 
 	g_autofree char *metric = span_dup(secondary), *unit_text = span_dup(unit);
-	Measurement *report = report_new(metric, NAN, unit_text, better_of(unit));
+	Measurement *reading = reading_new(metric, NAN, unit_text, better_of(unit));
 
-	measurement_set_figure(report, "mean", score);
+	measurement_set_figure(reading, "mean", score);
 	if (isfinite(score))
-		measurement_set_figure(report, "error", error);
-	return report;
+		measurement_set_figure(reading, "error", error);
+	return reading;
 }

@@ -9,5 +9,5 @@ Result *jmh_result(ResultSet *set, Span benchmark, const GArray *params, double 
 /* Whether `word` is one of the modes "thrpt", "avgt", "sample" and "ss". */
 bool jmh_is_mode(Span word);
 
-/* A report with the figures "mean" and "error". `secondary` is empty for the primary score. */
-Measurement *jmh_report_new(Span mode, Span secondary, Span unit, double score, double error);
+/* A reading with the figures "mean" and "error". `secondary` is empty for the primary score. */
+Measurement *jmh_reading_new(Span mode, Span secondary, Span unit, double score, double error);

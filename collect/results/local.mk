@@ -22,7 +22,7 @@ result_reader_sources = \
 	collect/results/readers/pytest.c
 
 libflamedex_a_SOURCES += $(result_reader_sources) \
-	collect/import/attach.c collect/import/attach.h \
+	collect/import/attachments.c collect/import/attachments.h \
 	collect/import/copies.c collect/import/copies.h \
 	collect/import/layout.c collect/import/layout.h \
 	collect/import/likeness.c collect/import/likeness.h \

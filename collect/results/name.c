@@ -7,9 +7,7 @@ void name_set_param(GArray *params, Span name, Span value)
 	if (params->len >= MOST_PARAMS)
 		return;
 
-	g_autofree char *raw_name = span_dup(name), *raw_value = span_dup(value);
-	g_autofree char *valid_name = g_utf8_make_valid(raw_name, -1);
-	g_autofree char *valid_value = g_utf8_make_valid(raw_value, -1);
+	g_autofree char *valid_name = span_dup_valid(name), *valid_value = span_dup_valid(value);
 
 	params_set(params, valid_name, valid_value);
 }
@@ -23,10 +21,7 @@ static bool is_number(Span text)
 
 static bool is_key(Span text)
 {
-	for (size_t i = 0; i < text.length; i++)
-		if (!g_ascii_isalnum(text.data[i]) && text.data[i] != '_' && text.data[i] != '-')
-			return false;
-	return text.length > 0;
+	return span_is_made_of(text, SPAN_IDENTIFIER_BYTES "-");
 }
 
 /* Takes "k=v", "k=v,k=v" or "k:NUMBER", if `part` is one of those. */
@@ -120,6 +115,5 @@ char *name_of_file(const char *path)
 	span_take_suffix(&name, ".out");
 	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
 		span_take_prefix(&name, prefixes[i]);
-	return name.length ? g_utf8_make_valid(name.data, (gssize)name.length)
-			   : g_strdup("benchmark");
+	return name.length ? span_dup_valid(name) : g_strdup("benchmark");
 }

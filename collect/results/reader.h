@@ -11,13 +11,6 @@
 #include "core/base/confidence.h"
 #include "core/base/input.h"
 
-#define METRIC_TIME "time" /* of one operation, where "wall" is that of a whole process */
-#define METRIC_THROUGHPUT "throughput"
-#define METRIC_ALLOCATIONS "allocations"
-#define METRIC_PEAK_HEAP "peak-heap"
-#define METRIC_ALLOCATED "allocated"
-#define METRIC_INSTRUCTIONS "instructions"
-
 struct result_reader {
 	const char *name; /* for --from */
 	const char *tool; /* becomes Outcome.collector */

@@ -15,7 +15,7 @@ struct result_set {
 	const ResultReader *reader;
 	GPtrArray *results;
 	GHashTable *by_name;
-	GHashTable *absorbed; /* digests of reports */
+	GHashTable *absorbed; /* digests of readings */
 };
 
 void result_free(Result *result)
@@ -26,7 +26,7 @@ void result_free(Result *result)
 	g_free(result->scope);
 	g_free(result->origin);
 	outcome_free(result->outcome);
-	g_ptr_array_unref(result->reports);
+	g_ptr_array_unref(result->readings);
 	g_free(result);
 }
 
@@ -80,16 +80,11 @@ char *result_identity(const char *benchmark, const GArray *params)
 	return g_string_free(key, false);
 }
 
-static char *valid_text(Span text)
-{
-	return text.length ? g_utf8_make_valid(text.data, (gssize)text.length) : g_strdup("");
-}
-
 Result *result_set_get(ResultSet *set, ResultName name)
 {
 	g_autofree char *title =
-		valid_text(name.title.length ? name.title : result_set_default_name(set));
-	g_autofree char *scope = valid_text(name.scope);
+		span_dup_valid(name.title.length ? name.title : result_set_default_name(set));
+	g_autofree char *scope = span_dup_valid(name.scope);
 	g_autofree char *identity = result_identity(title, name.params);
 	g_autofree char *key = g_strjoin("/", set->reader->name, identity, scope, NULL);
 	Result *result = g_hash_table_lookup(set->by_name, key);
@@ -97,7 +92,7 @@ Result *result_set_get(ResultSet *set, ResultName name)
 	if (result)
 		return result;
 
-	g_autofree char *benchmark = valid_text(name.benchmark);
+	g_autofree char *benchmark = span_dup_valid(name.benchmark);
 	result = g_new0(Result, 1);
 	result->outcome = outcome_new(*benchmark ? benchmark : title);
 	result->outcome->collector = g_strdup(set->reader->tool);
@@ -105,7 +100,7 @@ Result *result_set_get(ResultSet *set, ResultName name)
 		params_set_all(result->outcome->params, name.params);
 	result->title = g_steal_pointer(&title);
 	result->scope = g_steal_pointer(&scope);
-	result->reports = measurement_array_new();
+	result->readings = measurement_array_new();
 	result->reader = set->reader;
 	g_ptr_array_add(set->results, result);
 	g_hash_table_insert(set->by_name, g_steal_pointer(&key), result);
@@ -121,17 +116,17 @@ Result *result_set_get_path(ResultSet *set, Span title, Span scope)
 }
 
 /* Text that is equal where two files say the same of one result, being copies of one run. */
-static char *digest_reports(const Result *about, const GPtrArray *reports)
+static char *digest_readings(const Result *about, const GPtrArray *readings)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, "%p", (const void *)about);
-	for (guint i = 0; i < reports->len; i++) {
-		const Measurement *report = reports->pdata[i];
+	for (guint i = 0; i < readings->len; i++) {
+		const Measurement *reading = readings->pdata[i];
 
-		append_field(text, report->metric);
-		g_string_append_len(text, report->values->data,
-				    (gssize)(report->values->len * sizeof(double)));
+		append_field(text, reading->metric);
+		g_string_append_len(text, reading->values->data,
+				    (gssize)(reading->values->len * sizeof(double)));
 	}
 	return text_sha256(span_of_string(text));
 }
@@ -151,8 +146,9 @@ void result_set_absorb(ResultSet *set, GPtrArray *results, const char *origin)
 			into->origin = g_strdup(origin);
 		if (outcome->status != STATUS_OK)
 			result_fail(into, span_of(outcome->message));
-		if (g_hash_table_add(set->absorbed, digest_reports(into, from->reports)))
-			g_ptr_array_extend_and_steal(into->reports, g_ptr_array_ref(from->reports));
+		if (g_hash_table_add(set->absorbed, digest_readings(into, from->readings)))
+			g_ptr_array_extend_and_steal(into->readings,
+						     g_ptr_array_ref(from->readings));
 	}
 	g_ptr_array_set_size(results, 0);
 }
@@ -168,26 +164,26 @@ GPtrArray *result_set_finish(ResultSet *set)
 	return results;
 }
 
-void result_add_take(Result *result, Measurement *report)
+void result_add_take(Result *result, Measurement *reading)
 {
-	if (!report->values->len && report->figures->len)
-		measurement_add(report, g_array_index(report->figures, Figure, 0).value);
-	if (!report->values->len) {
-		measurement_free(report);
+	if (!reading->values->len && reading->figures->len)
+		measurement_add(reading, g_array_index(reading->figures, NamedFigure, 0).value);
+	if (!reading->values->len) {
+		measurement_free(reading);
 		return;
 	}
-	measurement_to_base_unit(report);
-	g_ptr_array_add(result->reports, report);
+	measurement_to_base_unit(reading);
+	g_ptr_array_add(result->readings, reading);
 }
 
-Measurement *report_new(const char *metric, double value, const char *unit, Better better)
+Measurement *reading_new(const char *metric, double value, const char *unit, Better better)
 {
 	g_autofree char *valid_metric = g_utf8_make_valid(metric, -1);
 	g_autofree char *valid_unit = g_utf8_make_valid(unit, -1);
-	Measurement *report = measurement_new(valid_metric, valid_unit, better);
+	Measurement *reading = measurement_new(valid_metric, valid_unit, better);
 
-	measurement_add(report, value);
-	return report;
+	measurement_add(reading, value);
+	return reading;
 }
 
 Better better_for_unit(const char *unit)
@@ -202,44 +198,44 @@ Better better_for_unit(const char *unit)
 		       : BETTER_UNKNOWN;
 }
 
-void result_add_iteration_take(Result *result, guint process, Measurement *report)
+void result_add_iteration_take(Result *result, guint process, Measurement *reading)
 {
-	GPtrArray *reports = result->reports;
+	GPtrArray *readings = result->readings;
 
 	if (result->process != process) {
 		result->process = process;
-		result->process_start = reports->len;
+		result->process_start = readings->len;
 	}
-	measurement_to_base_unit(report);
+	measurement_to_base_unit(reading);
 
-	guint end = MIN(reports->len, result->process_start + MOST_METRICS_JOINED);
-	for (guint i = result->process_start; report->values->len && i < end; i++) {
-		Measurement *earlier = reports->pdata[i];
+	guint end = MIN(readings->len, result->process_start + MOST_METRICS_JOINED);
+	for (guint i = result->process_start; reading->values->len && i < end; i++) {
+		Measurement *earlier = readings->pdata[i];
 
-		if (g_str_equal(earlier->metric, report->metric) &&
-		    g_str_equal(earlier->unit, report->unit)) {
-			measurement_add(earlier, g_array_index(report->values, double, 0));
+		if (g_str_equal(earlier->metric, reading->metric) &&
+		    g_str_equal(earlier->unit, reading->unit)) {
+			measurement_add(earlier, g_array_index(reading->values, double, 0));
 			g_array_set_size(earlier->processes, 0);
 			measurement_end_process(earlier);
-			measurement_free(report);
+			measurement_free(reading);
 			return;
 		}
 	}
-	result_add_take(result, report);
+	result_add_take(result, reading);
 }
 
 void result_add_value(Result *result, const char *metric, double value, const char *unit,
 		      Better better)
 {
-	result_add_take(result, report_new(metric, value, unit, better));
+	result_add_take(result, reading_new(metric, value, unit, better));
 }
 
 void result_add_exact(Result *result, const char *metric, double value, const char *unit)
 {
-	Measurement *report = report_new(metric, value, unit, BETTER_LOWER);
+	Measurement *reading = reading_new(metric, value, unit, BETTER_LOWER);
 
-	report->exact = true;
-	result_add_take(result, report);
+	reading->exact = true;
+	result_add_take(result, reading);
 }
 
 void result_fail(Result *result, Span message)
@@ -247,24 +243,24 @@ void result_fail(Result *result, Span message)
 	if (result->outcome->status != STATUS_OK)
 		return;
 	result->outcome->status = STATUS_FAILED;
-	result->outcome->message = valid_text(message);
+	result->outcome->message = span_dup_valid(message);
 }
 
 const char *metric_for_unit(const char *unit)
 {
-	g_autofree char *base = unit_base(unit, &(double){ 0 });
+	static const char *const metrics[] = { [BETTER_LOWER] = METRIC_TIME,
+					       [BETTER_HIGHER] = METRIC_THROUGHPUT,
+					       [BETTER_UNKNOWN] = METRIC_UNNAMED };
 
-	if (g_str_equal(base, UNIT_NANOSECONDS) || g_str_has_prefix(base, UNIT_NANOSECONDS "/"))
-		return METRIC_TIME;
-	return g_str_has_suffix(base, "/s") ? METRIC_THROUGHPUT : METRIC_UNNAMED;
+	return metrics[better_for_unit(unit)];
 }
 
 static void name_metrics(const Result *result)
 {
-	for (guint i = 0; result->reader == &custom_results && i < result->reports->len; i++) {
-		Measurement *report = result->reports->pdata[i];
+	for (guint i = 0; result->reader == &custom_results && i < result->readings->len; i++) {
+		Measurement *reading = result->readings->pdata[i];
 
-		text_replace(&report->metric, metric_for_unit(report->unit));
+		text_replace(&reading->metric, metric_for_unit(reading->unit));
 	}
 }
 
@@ -276,7 +272,7 @@ GPtrArray *results_to_outcomes(GPtrArray *results)
 		Result *result = results->pdata[i];
 
 		name_metrics(result);
-		reports_merge(result->outcome, result->reports);
+		readings_merge(result->outcome, result->readings);
 		g_ptr_array_add(outcomes, g_steal_pointer(&result->outcome));
 	}
 	g_ptr_array_set_size(results, 0);

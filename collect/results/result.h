@@ -16,7 +16,7 @@ typedef struct {
 	char *origin;	  /* what result_set_absorb() was told when it first met this, or NULL */
 	Outcome *outcome; /* the name and parameters apart; no measurements */
 	/* Measurements in base units, one for each time that the tool reported a metric. */
-	GPtrArray *reports;
+	GPtrArray *readings;
 	const ResultReader *reader;
 	guint process, process_start; /* private to result_add_iteration_take() */
 } Result;
@@ -46,7 +46,7 @@ Result *result_set_get(ResultSet *set, ResultName name);
 /* The same for a title that spells its parameters as name_split_path() reads them. */
 Result *result_set_get_path(ResultSet *set, Span title, Span scope);
 
-/* Moves in an array of Result from another file. Reports that it has already are left out. */
+/* Moves in an array of Result from another file. Readings that it has already are left out. */
 void result_set_absorb(ResultSet *set, GPtrArray *results, const char *origin);
 
 /*
@@ -56,16 +56,16 @@ void result_set_absorb(ResultSet *set, GPtrArray *results, const char *origin);
 GPtrArray *result_set_finish(ResultSet *set);
 
 /*
- * Adds a report. Its first figure, if it has any, is the tool's central one, and stands in for
- * missing raw values. A report without a number is dropped.
+ * Adds a reading. Its first figure, if it has any, is the tool's central one, and stands in for
+ * missing raw values. A reading without a number is dropped.
  */
-void result_add_take(Result *result, Measurement *report);
+void result_add_take(Result *result, Measurement *reading);
 /*
- * Adds a report of one value, for tools that repeat a benchmark without restarting. Values with
- * the same `process`, which must not be 0, join one report.
+ * Adds a reading of one value, for tools that repeat a benchmark without restarting. Values with
+ * the same `process`, which must not be 0, join one reading.
  */
-void result_add_iteration_take(Result *result, guint process, Measurement *report);
-/* Adds a report of one value. */
+void result_add_iteration_take(Result *result, guint process, Measurement *reading);
+/* Adds a reading of one value. */
 void result_add_value(Result *result, const char *metric, double value, const char *unit,
 		      Better better);
 /* The same for a count that does not vary from run to run, where lower is better. */
@@ -79,8 +79,8 @@ void result_fail(Result *result, Span message);
  */
 GPtrArray *results_to_outcomes(GPtrArray *results);
 
-/* A report of one value. */
-Measurement *report_new(const char *metric, double value, const char *unit, Better better);
+/* A reading of one value. */
+Measurement *reading_new(const char *metric, double value, const char *unit, Better better);
 /* What most tools call a figure in that unit: "time", "throughput", or else METRIC_UNNAMED. */
 const char *metric_for_unit(const char *unit);
 /* Lower for a time, higher for a rate, else unknown. */

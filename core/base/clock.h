@@ -23,6 +23,14 @@ static inline int64_t timespec_ns(struct timespec time)
 	return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
 }
 
+static inline int64_t clock_read_ns(clockid_t clock)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(clock, &now);
+	return timespec_ns(now);
+}
+
 static inline char *clock_format(int64_t time_ms, const char *format)
 {
 	g_autoptr(GDateTime) moment =

@@ -4,14 +4,9 @@
 
 #include "core/base/limits.h"
 
-static char *valid_text(Span text)
-{
-	return text.length ? g_utf8_make_valid(text.data, (gssize)text.length) : g_strdup("");
-}
-
 static json_t *string_of(Span text)
 {
-	g_autofree char *valid = valid_text(text);
+	g_autofree char *valid = span_dup_valid(text);
 
 	return json_string_nocheck(valid);
 }
@@ -58,7 +53,7 @@ json_t *json_tree_pull(JsonPull *pull)
 		}
 		if (depth && token == TOKEN_KEY) {
 			g_free(key);
-			key = valid_text(json_pull_text(pull));
+			key = span_dup_valid(json_pull_text(pull));
 			continue;
 		}
 

@@ -93,6 +93,11 @@ char *span_dup(Span span)
 	return span.length ? g_strndup(span.data, span.length) : g_strdup("");
 }
 
+char *span_dup_valid(Span span)
+{
+	return span.length ? g_utf8_make_valid(span.data, (gssize)span.length) : g_strdup("");
+}
+
 Span span_basename(Span path)
 {
 	Span directory, name;

@@ -186,9 +186,14 @@ int span_compare(Span a, Span b);
 size_t span_common_prefix(Span a, Span b);
 /* A NUL-terminated copy. */
 char *span_dup(Span span);
+/* The same, mended to UTF-8. */
+char *span_dup_valid(Span span);
+
 /* What follows the last '/'. */
 Span span_basename(Span path);
 Span span_of_bytes(GBytes *bytes);
+
+#define SPAN_IDENTIFIER_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 /* All three are false for the empty span. */
 bool span_is_digits(Span span);

@@ -24,6 +24,12 @@ char *text_join(const GPtrArray *strings, const char *separator)
 	return g_string_free(joined, false);
 }
 
+void text_builder_add_all(GStrvBuilder *builder, const char *const *strings)
+{
+	for (; strings && *strings; strings++)
+		g_strv_builder_add(builder, *strings);
+}
+
 /* Edits that turn `a` into `b`, counting a swap of neighbours as one. */
 static size_t edit_distance(Span a, Span b)
 {

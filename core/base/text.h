@@ -9,6 +9,9 @@ void text_sort(GPtrArray *strings);
 /* "a, b, c" for an array of strings. */
 char *text_join(const GPtrArray *strings, const char *separator);
 
+/* Adds each of a NULL-terminated list, which may itself be NULL. */
+void text_builder_add_all(GStrvBuilder *builder, const char *const *strings);
+
 /* The string in `choices` that `word` is probably a misspelling of, or NULL. */
 const char *text_nearest(const char *word, const GPtrArray *choices);
 

@@ -7,7 +7,7 @@
 
 static void figure_clear(void *figure)
 {
-	g_free(((Figure *)figure)->name);
+	g_free(((NamedFigure *)figure)->name);
 }
 
 Measurement *measurement_new(const char *metric, const char *unit, Better better)
@@ -19,7 +19,7 @@ Measurement *measurement_new(const char *metric, const char *unit, Better better
 	measurement->better = better;
 	measurement->values = g_array_new(false, false, sizeof(double));
 	measurement->processes = g_array_new(false, false, sizeof(guint));
-	measurement->figures = g_array_new(false, false, sizeof(Figure));
+	measurement->figures = g_array_new(false, false, sizeof(NamedFigure));
 	g_array_set_clear_func(measurement->figures, figure_clear);
 	return measurement;
 }
@@ -63,14 +63,14 @@ void measurement_set_figure(Measurement *measurement, const char *name, double v
 	if (!isfinite(value))
 		return;
 	for (guint i = 0; i < measurement->figures->len; i++) {
-		Figure *figure = &g_array_index(measurement->figures, Figure, i);
+		NamedFigure *figure = &g_array_index(measurement->figures, NamedFigure, i);
 
 		if (g_str_equal(figure->name, name)) {
 			figure->value = value;
 			return;
 		}
 	}
-	g_array_append_vals(measurement->figures, &(Figure){ g_strdup(name), value }, 1);
+	g_array_append_vals(measurement->figures, &(NamedFigure){ g_strdup(name), value }, 1);
 }
 
 void measurement_end_process(Measurement *measurement)
@@ -99,7 +99,7 @@ void measurement_to_base_unit(Measurement *measurement)
 	for (guint i = 0; i < measurement->values->len; i++)
 		multiply(&g_array_index(measurement->values, double, i), factor);
 	for (guint i = 0; i < measurement->figures->len; i++)
-		multiply(&g_array_index(measurement->figures, Figure, i).value, factor);
+		multiply(&g_array_index(measurement->figures, NamedFigure, i).value, factor);
 }
 
 double measurement_median(const Measurement *measurement)

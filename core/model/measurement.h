@@ -7,6 +7,12 @@
 #define METRIC_WALL "wall"
 #define METRIC_CPU "cpu"
 #define METRIC_MAX_RSS "max-rss"
+#define METRIC_TIME "time" /* of one operation, where "wall" is that of a whole process */
+#define METRIC_THROUGHPUT "throughput"
+#define METRIC_INSTRUCTIONS "instructions"
+#define METRIC_PEAK_HEAP "peak-heap"
+#define METRIC_ALLOCATED "allocated"
+#define METRIC_ALLOCATIONS "allocations"
 
 typedef enum {
 	BETTER_LOWER,
@@ -18,7 +24,7 @@ typedef enum {
 typedef struct {
 	char *name;
 	double value;
-} Figure;
+} NamedFigure;
 
 typedef struct {
 	char *metric;
@@ -32,7 +38,7 @@ typedef struct {
 	 * inside one process are not independent. Empty if each value had a process of its own.
 	 */
 	GArray *processes;
-	GArray *figures; /* of Figure, in the same unit */
+	GArray *figures; /* of NamedFigure, in the same unit */
 } Measurement;
 
 Measurement *measurement_new(const char *metric, const char *unit, Better better);

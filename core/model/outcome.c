@@ -97,6 +97,14 @@ void outcome_add_profile_take(Outcome *outcome, const char *name, Profile *profi
 	g_ptr_array_add(outcome->profiles, named);
 }
 
+bool outcome_has_attachment(const Outcome *outcome, const char *name)
+{
+	for (guint i = 0; i < outcome->attachments->len; i++)
+		if (g_str_equal(((Attachment *)outcome->attachments->pdata[i])->name, name))
+			return true;
+	return false;
+}
+
 void outcome_attach(Outcome *outcome, const char *name, GBytes *contents)
 {
 	Attachment *attachment = g_new(Attachment, 1);

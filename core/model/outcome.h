@@ -57,4 +57,5 @@ Measurement *outcome_measurement(Outcome *outcome, const char *metric, const cha
 /* The profile called `name`, or NULL. */
 Profile *outcome_profile(const Outcome *outcome, const char *name);
 void outcome_add_profile_take(Outcome *outcome, const char *name, Profile *profile);
+bool outcome_has_attachment(const Outcome *outcome, const char *name);
 void outcome_attach(Outcome *outcome, const char *name, GBytes *contents);

@@ -124,7 +124,7 @@ static json_t *measurement_to_json(const Measurement *measurement)
 		json_array_append_new(
 			processes, json_integer(g_array_index(measurement->processes, guint, i)));
 	for (guint i = 0; i < measurement->figures->len; i++) {
-		const Figure *figure = &g_array_index(measurement->figures, Figure, i);
+		const NamedFigure *figure = &g_array_index(measurement->figures, NamedFigure, i);
 
 		set_member(figures, figure->name, json_tree_number(figure->value));
 	}

@@ -28,19 +28,11 @@ bool build_id_is_known(const BuildId *id)
 }
 
 /* Files are stamped by the coarse clock, which lags the precise one by up to a tick. */
-static int64_t file_clock_ns(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_REALTIME_COARSE, &now);
-	return timespec_ns(now);
-}
-
 void origin_init(Origin *origin, bool live)
 {
 	*origin = (Origin){
 		.live = live,
-		.time_ns = live ? file_clock_ns() : 0,
+		.time_ns = live ? clock_read_ns(CLOCK_REALTIME_COARSE) : 0,
 		.build_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 	};
 }

@@ -2,6 +2,7 @@
  * What `memray transform csv` writes: a row for each stack at the heap's peak or, with --leaks, at
  * exit. A stack is "function;file;line|function;file;line", leaf first.
  */
+#include "core/base/csv.h"
 #include "core/base/limits.h"
 #include "core/model/unit.h"
 #include "fold/reader.h"
@@ -32,29 +33,13 @@ typedef struct {
 	GArray *frames;
 } Memray;
 
-/* Takes the next field (RFC 4180) without its outer quotes. Inner ones stay doubled. */
-static Span take_field(Span *row)
-{
-	bool quoted = false;
-	size_t length = 0;
-
-	for (; length < row->length && (quoted || row->data[length] != ','); length++)
-		quoted ^= row->data[length] == '"';
-
-	Span field = span_trim(span_first(*row, length));
-	*row = span_after(*row, length + 1);
-	if (span_take_prefix(&field, "\""))
-		span_take_suffix(&field, "\"");
-	return field;
-}
-
 static bool parse_header(Span line, Header *header)
 {
+	CsvRow row = { line, ',', false };
 	unsigned found = 0;
+	Span name;
 
-	for (size_t place = 0; line.length; place++) {
-		Span name = take_field(&line);
-
+	for (size_t place = 0; csv_next_field(&row, &name); place++) {
 		for (Field field = 0; field < FIELDS_USED; field++) {
 			if (span_is(name, field_names[field])) {
 				header->places[field] = place;
@@ -135,27 +120,13 @@ static bool parse_stack(Memray *memray, Span stack)
 	return start == stack.data;
 }
 
-static Span undouble_quotes(Span field, GString *text)
-{
-	if (!span_find(field, "\""))
-		return field;
-	g_string_truncate(text, 0);
-	for (size_t at = 0; at < field.length; at += field.data[at] == '"' ? 2 : 1)
-		g_string_append_c(text, field.data[at]);
-	return span_of_string(text);
-}
-
 static bool parse_row(Memray *memray, int64_t *count, int64_t *size)
 {
-	Span row = span_of_string(memray->row), fields[FIELDS_USED];
-	bool more = true;
+	CsvRow row = { span_of_string(memray->row), ',', false };
+	Span fields[FIELDS_USED], text;
 	size_t found = 0;
 
-	for (size_t place = 0; more; place++) {
-		bool was_empty = row.length == 0;
-		Span text = take_field(&row);
-
-		more = row.length || (!was_empty && span_end(row)[-1] == ',');
+	for (size_t place = 0; csv_next_field(&row, &text); place++) {
 		for (Field field = 0; field < FIELDS_USED; field++) {
 			if (memray->header.places[field] == place) {
 				fields[field] = text;
@@ -166,14 +137,17 @@ static bool parse_row(Memray *memray, int64_t *count, int64_t *size)
 	/* A row of totals that a spreadsheet added has no thread. */
 	return found == FIELDS_USED && fields[FIELD_THREAD].length &&
 	       span_to_i64(fields[FIELD_COUNT], count) && span_to_i64(fields[FIELD_SIZE], size) &&
-	       parse_stack(memray, undouble_quotes(fields[FIELD_STACK], memray->stack));
+	       parse_stack(memray, csv_undouble_quotes(fields[FIELD_STACK], memray->stack));
 }
 
 /* A row starts with an allocator's name and a count. */
 static bool starts_like_row(Span line)
 {
-	take_field(&line);
-	return span_is_digits(take_field(&line));
+	CsvRow row = { line, ',', false };
+	Span allocator, count;
+
+	return csv_next_field(&row, &allocator) && csv_next_field(&row, &count) &&
+	       span_is_digits(count);
 }
 
 static bool read_row(Memray *memray, Span line, GError **error)

@@ -48,10 +48,12 @@ bool perf_events_refuse(const char *filter, const GPtrArray *names, GError **err
 
 void perf_events_warn(Input *in, const GPtrArray *names, const char *shown)
 {
-	g_autofree char *list = text_join(names, ", ");
+	if (names->len < 2)
+		return;
 
-	if (names->len > 1)
-		input_warn(in,
-			   "there are several events (%s); using %s (--event-filter picks another)",
-			   list, shown);
+	g_autofree char *list = text_join(names, ", ");
+	const char *other = names->pdata[g_str_equal(names->pdata[0], shown) ? 1 : 0];
+
+	input_warn(in, "there are several events (%s); using %s (--event-filter %s picks another)",
+		   list, shown, other);
 }

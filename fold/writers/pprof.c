@@ -20,7 +20,7 @@ typedef struct {
 /* Strings of Protocol Buffers must be UTF-8. */
 static uint64_t string_index(Writer *writer, Span text)
 {
-	g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
+	g_autofree char *valid = span_dup_valid(text);
 
 	return interner_add(writer->strings, span_of(valid));
 }

@@ -1,5 +1,5 @@
 libflamedex_a_SOURCES += \
-	render/charts/bars.c render/charts/bars.h \
+	render/bars.c render/bars.h \
 	site/markdown_tables.c site/markdown_tables.h \
 	site/report/facts.c \
 	site/report/flamegraphs.c \

@@ -4,7 +4,7 @@
 
 #include "compare/verdict.h"
 #include "core/model/unit.h"
-#include "render/charts/bars.h"
+#include "render/bars.h"
 
 /* Of the interval round each mean. */
 #define ERROR_LEVEL 0.05

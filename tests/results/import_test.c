@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "collect/import/attach.h"
+#include "collect/import/attachments.h"
 #include "collect/import/scan.h"
 #include "core/base/file.h"
 

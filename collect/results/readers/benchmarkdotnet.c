@@ -37,7 +37,7 @@ static Result *find_result(ResultSet *set, const json_t *benchmark)
 }
 
 /* Only the full export tells the launches, each a process, apart. */
-static void add_launches(Measurement *report, const json_t *measurements)
+static void add_launches(Measurement *reading, const json_t *measurements)
 {
 	json_int_t launch = 0;
 
@@ -49,9 +49,9 @@ static void add_launches(Measurement *report, const json_t *measurements)
 		if (!span_is(document_text(row, "IterationStage"), "Result") || !(operations > 0))
 			continue;
 		if (index != launch)
-			measurement_end_process(report);
+			measurement_end_process(reading);
 		launch = index;
-		measurement_add(report, document_number(row, "Nanoseconds") / operations);
+		measurement_add(reading, document_number(row, "Nanoseconds") / operations);
 	}
 }
 
@@ -68,13 +68,13 @@ static void add_benchmark(Result *result, const json_t *benchmark)
 		return;
 	}
 
-	Measurement *report = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
-	document_copy_figures(report, statistics, figures);
-	add_launches(report, json_object_get(benchmark, "Measurements"));
-	if (!report->values->len)
-		document_copy_values(report, json_object_get(statistics, "OriginalValues"));
-	measurement_end_process(report);
-	result_add_take(result, report);
+	Measurement *reading = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
+	document_copy_figures(reading, statistics, figures);
+	add_launches(reading, json_object_get(benchmark, "Measurements"));
+	if (!reading->values->len)
+		document_copy_values(reading, json_object_get(statistics, "OriginalValues"));
+	measurement_end_process(reading);
+	result_add_take(result, reading);
 	result_add_exact(
 		result, METRIC_ALLOCATED,
 		document_number(json_object_get(benchmark, "Memory"), "BytesAllocatedPerOperation"),

@@ -114,15 +114,15 @@ static Result *take_result(Table *table)
 
 static void add_mean(Table *table, const double estimates[3])
 {
-	Measurement *report = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
+	Measurement *reading = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
 
-	measurement_set_figure(report, "mean", estimates[0]);
-	table->latest = report->figures->len ? report : NULL;
+	measurement_set_figure(reading, "mean", estimates[0]);
+	table->latest = reading->figures->len ? reading : NULL;
 	if (table->latest) {
-		measurement_set_figure(report, "low", estimates[1]);
-		measurement_set_figure(report, "high", estimates[2]);
+		measurement_set_figure(reading, "low", estimates[1]);
+		measurement_set_figure(reading, "high", estimates[2]);
 	}
-	result_add_take(take_result(table), report);
+	result_add_take(take_result(table), reading);
 }
 
 static bool read_row(Input *in, Table *table, Span line, GError **error)

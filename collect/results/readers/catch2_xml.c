@@ -10,8 +10,8 @@ typedef struct {
 	GString *scope; /* "/TEST CASE/SECTION/..." */
 	GArray *depths; /* the length of `scope` before each of its parts */
 	Result *result; /* inside BenchmarkResults */
-	Measurement *report;
-} Run;
+	Measurement *reading;
+} TestRun;
 
 static bool is_root(Span line)
 {
@@ -29,14 +29,14 @@ static bool is_scope(const char *element)
 	return g_str_equal(element, "TestCase") || g_str_equal(element, "Section");
 }
 
-static bool copy_figure(Run *run, const char **attributes, const char *attribute,
+static bool copy_figure(TestRun *run, const char **attributes, const char *attribute,
 			const char *figure, GError **error)
 {
 	const char *text = xml_attribute(attributes, attribute);
 	double value;
 
 	if (number_parse(span_of(text), COMMA_DECIMAL, &value))
-		measurement_set_figure(run->report, figure, value);
+		measurement_set_figure(run->reading, figure, value);
 	else if (g_str_equal(figure, "mean"))
 		return error_set(error, ERROR_INPUT, "expected a number as the mean of '%s'",
 				 run->result->title);
@@ -45,7 +45,7 @@ static bool copy_figure(Run *run, const char **attributes, const char *attribute
 
 static bool start_element(void *state, const char *element, const char **attributes, GError **error)
 {
-	Run *run = state;
+	TestRun *run = state;
 	Span name = span_of(xml_attribute(attributes, "name"));
 
 	if (is_scope(element)) {
@@ -56,12 +56,12 @@ static bool start_element(void *state, const char *element, const char **attribu
 
 		run->result =
 			result_set_get(run->set, (ResultName){ .title = name, .scope = scope });
-		run->report = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
+		run->reading = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
 	} else if (run->result && g_str_equal(element, "mean")) {
 		return copy_figure(run, attributes, "value", "mean", error) &&
 		       copy_figure(run, attributes, "lowerBound", "low", error) &&
 		       copy_figure(run, attributes, "upperBound", "high", error);
-	} else if (run->result && run->report->figures->len &&
+	} else if (run->result && run->reading->figures->len &&
 		   g_str_equal(element, "standardDeviation")) {
 		return copy_figure(run, attributes, "value", "stddev", error);
 	} else if (run->result && g_str_equal(element, "failed")) {
@@ -72,16 +72,16 @@ static bool start_element(void *state, const char *element, const char **attribu
 
 static bool end_element(void *state, const char *element, G_GNUC_UNUSED GError **error)
 {
-	Run *run = state;
+	TestRun *run = state;
 
 	if (is_scope(element)) {
 		g_string_truncate(run->scope,
 				  g_array_index(run->depths, gsize, run->depths->len - 1));
 		g_array_set_size(run->depths, run->depths->len - 1);
 	} else if (run->result && g_str_equal(element, "BenchmarkResults")) {
-		if (!run->report->figures->len)
+		if (!run->reading->figures->len)
 			result_fail(run->result, SPAN("it has no mean"));
-		result_add_take(g_steal_pointer(&run->result), g_steal_pointer(&run->report));
+		result_add_take(g_steal_pointer(&run->result), g_steal_pointer(&run->reading));
 	}
 	return true;
 }
@@ -94,12 +94,12 @@ static bool read_document(Input *file, Span text, uint64_t first_line, ResultSet
 	g_autoptr(Input) in = input_new_from_memory(input_name(file), text, NULL);
 	g_autoptr(GString) scope = g_string_new(NULL);
 	g_autoptr(GArray) depths = g_array_new(false, false, sizeof(gsize));
-	Run run = { .set = set, .scope = scope, .depths = depths };
+	TestRun run = { .set = set, .scope = scope, .depths = depths };
 
 	input_begin_text(in);
 
 	bool parsed = xml_parse(in, &handlers, &run, error);
-	measurement_free(run.report);
+	measurement_free(run.reading);
 	if (!parsed)
 		input_set_position(file, first_line - 1 + MAX(input_position(in), 1));
 	return parsed;

@@ -56,16 +56,16 @@ static bool read_estimates(Input *in, json_t *estimates, void *set, GError **err
 			   "no benchmark.json lies beside it, so the benchmark is called '%.*s'",
 			   SPAN_FORMAT(result_set_default_name(set)));
 
-	Measurement *report = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
-	measurement_set_figure(report, "mean", estimate(estimates, "mean", "Mean"));
-	measurement_set_figure(report, "median", estimate(estimates, "median", "Median"));
-	measurement_set_figure(report, "slope", estimate(estimates, "slope", "Slope"));
-	measurement_set_figure(report, "stddev", deviation);
-	document_copy_quotients(report, json_object_get(sample, "times"),
+	Measurement *reading = measurement_new(METRIC_TIME, UNIT_NANOSECONDS, BETTER_LOWER);
+	measurement_set_figure(reading, "mean", estimate(estimates, "mean", "Mean"));
+	measurement_set_figure(reading, "median", estimate(estimates, "median", "Median"));
+	measurement_set_figure(reading, "slope", estimate(estimates, "slope", "Slope"));
+	measurement_set_figure(reading, "stddev", deviation);
+	document_copy_quotients(reading, json_object_get(sample, "times"),
 				json_object_get(sample, "iters"));
-	measurement_end_process(report);
+	measurement_end_process(reading);
 	result_add_take(result_set_get_path(set, document_text(benchmark, "full_id"), SPAN("")),
-			report);
+			reading);
 	return true;
 }
 

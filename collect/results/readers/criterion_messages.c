@@ -13,18 +13,18 @@ static bool read_message(Input *in, json_t *message, void *set, G_GNUC_UNUSED GE
 	if (!span_is(document_text(message, "reason"), "benchmark-complete"))
 		return true;
 
-	g_autoptr(Measurement) report =
+	g_autoptr(Measurement) reading =
 		measurement_new(METRIC_TIME, json_tree_get_text(message, "unit", ""), BETTER_LOWER);
 	for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++)
 		measurement_set_figure(
-			report, statistics[i],
+			reading, statistics[i],
 			document_number(json_object_get(message, statistics[i]), "estimate"));
-	document_copy_quotients(report, json_object_get(message, "measured_values"),
+	document_copy_quotients(reading, json_object_get(message, "measured_values"),
 				json_object_get(message, "iteration_count"));
-	measurement_end_process(report);
-	if (report->figures->len && document_text(message, "id").length)
+	measurement_end_process(reading);
+	if (reading->figures->len && document_text(message, "id").length)
 		result_add_take(result_set_get_path(set, document_text(message, "id"), SPAN("")),
-				g_steal_pointer(&report));
+				g_steal_pointer(&reading));
 	else
 		input_skip(in, "a completed benchmark lacks its id or its estimates");
 	return true;

@@ -53,7 +53,7 @@ static Measurement *take_estimate(Span *interval, const char *metric, Better bet
 		return NULL;
 
 	g_autofree char *text = span_dup(unscaled(unit, &value));
-	Measurement *estimate = report_new(metric, value, text, better);
+	Measurement *estimate = reading_new(metric, value, text, better);
 
 	measurement_to_base_unit(estimate);
 	return estimate;
@@ -82,22 +82,17 @@ static Measurement *parse_interval(Span interval, const char *metric, Better bet
 static bool is_result(Span line)
 {
 	Span name, interval;
-	g_autoptr(Measurement) report =
+	g_autoptr(Measurement) reading =
 		split_line(line, "time:", &name, &interval)
 			? parse_interval(interval, METRIC_TIME, BETTER_LOWER)
 			: NULL;
 
-	return report != NULL;
+	return reading != NULL;
 }
 
 static Confidence sniff_criterion_text(Span text)
 {
 	return lines_any(text, "time:", is_result) ? CONFIDENCE_STRONG : CONFIDENCE_NONE;
-}
-
-static void assign(GString *string, Span text)
-{
-	span_assign(string, text);
 }
 
 /* Progress is "Benchmarking NAME", then the same with ": Warming up ..." and so on. */
@@ -109,20 +104,20 @@ static void note_progress(Log *log, Span text)
 	for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
 		if (span_find(text, stages[i]))
 			text = span_between(text.data, span_find(text, stages[i]));
-	assign(log->running, text);
+	span_assign(log->running, text);
 }
 
 static bool read_time(Input *in, Log *log, Span name, Span interval, GError **error)
 {
-	g_autoptr(Measurement) report = parse_interval(interval, METRIC_TIME, BETTER_LOWER);
+	g_autoptr(Measurement) reading = parse_interval(interval, METRIC_TIME, BETTER_LOWER);
 
 	log->latest = NULL;
 	if (!name.length)
 		name = span_of_string(log->running->len ? log->running : log->previous);
-	if (!report || !name.length)
+	if (!reading || !name.length)
 		return line_reject(in, "expected a name, and three times in brackets", error);
 	log->latest = result_set_get_path(log->set, name, span_of_string(log->program));
-	result_add_take(log->latest, g_steal_pointer(&report));
+	result_add_take(log->latest, g_steal_pointer(&reading));
 	g_string_truncate(log->running, 0);
 	g_string_truncate(log->previous, 0);
 	return true;
@@ -135,13 +130,13 @@ static bool read_line(Input *in, Log *log, Span line, GError **error)
 	if (split_line(line, "time:", &name, &interval))
 		return read_time(in, log, name, interval, error);
 	if (split_line(line, "thrpt:", &name, &interval) && log->latest) {
-		Measurement *report = parse_interval(interval, METRIC_THROUGHPUT, BETTER_HIGHER);
+		Measurement *reading = parse_interval(interval, METRIC_THROUGHPUT, BETTER_HIGHER);
 
-		if (!report)
+		if (!reading)
 			return line_reject(in, "expected three rates in brackets", error);
 		/* With a counter of cycles, the "throughput" is cycles per byte. */
-		report->better = better_for_unit(report->unit);
-		result_add_take(log->latest, report);
+		reading->better = better_for_unit(reading->unit);
+		result_add_take(log->latest, reading);
 	} else if (span_take_prefix(&line, "Benchmarking ")) {
 		note_progress(log, line);
 	} else if (log->running->len && span_find(line, " panicked at ")) {
@@ -150,7 +145,7 @@ static bool read_line(Input *in, Log *log, Span line, GError **error)
 			    line);
 	} else if (line.length) {
 		line_note_cargo_program(line, log->program);
-		assign(log->previous, line);
+		span_assign(log->previous, line);
 	}
 	return true;
 }

@@ -76,9 +76,9 @@ static void read_row(Input *in, json_t *row, guint process, ResultSet *set)
 	}
 }
 
-static bool read_report(Input *in, json_t *report, void *set, G_GNUC_UNUSED GError **error)
+static bool read_document(Input *in, json_t *document, void *set, G_GNUC_UNUSED GError **error)
 {
-	const json_t *rows = json_object_get(report, "benchmarks");
+	const json_t *rows = json_object_get(document, "benchmarks");
 
 	/* Each document is one process, and ends on a line of its own. */
 	for (size_t i = 0; i < json_array_size(rows); i++)
@@ -88,7 +88,7 @@ static bool read_report(Input *in, json_t *report, void *set, G_GNUC_UNUSED GErr
 
 static bool read_gbench_json(Input *in, ResultSet *set, GError **error)
 {
-	return documents_read(in, sniff_gbench_json, read_report, set, error);
+	return documents_read(in, sniff_gbench_json, read_document, set, error);
 }
 
 const ResultReader gbench_json_results = {

@@ -134,7 +134,7 @@ static bool read_gbench_text(Input *in, ResultSet *set, GError **error)
 				span_next_word(&names, &word);
 			names = span_trim(names);
 			span_take_prefix(&names, "UserCounters...");
-			g_string_printf(columns, "%.*s", SPAN_FORMAT(names));
+			span_assign(columns, names);
 			process++;
 		} else if (process && !read_row(in, span_trim(line), process,
 						span_of_string(columns), set, error)) {

@@ -118,7 +118,7 @@ static bool is_declared(const Log *log, const char *unit, const char *property)
 	return g_hash_table_contains(log->declared, key);
 }
 
-static Measurement *report_of(const Log *log, double value, const char *unit)
+static Measurement *reading_of(const Log *log, double value, const char *unit)
 {
 	const char *metric = unit;
 	Better better = better_for_unit(unit);
@@ -133,9 +133,9 @@ static Measurement *report_of(const Log *log, double value, const char *unit)
 	else if (is_declared(log, unit, "better=lower"))
 		better = BETTER_LOWER;
 
-	Measurement *report = report_new(metric, value, unit, better);
-	report->exact = g_str_equal(unit, "allocs/op") || is_declared(log, unit, "assume=exact");
-	return report;
+	Measurement *reading = reading_new(metric, value, unit, better);
+	reading->exact = g_str_equal(unit, "allocs/op") || is_declared(log, unit, "assume=exact");
+	return reading;
 }
 
 static void add_figures(Log *log, Span figures)
@@ -149,7 +149,7 @@ static void add_figures(Log *log, Span figures)
 	       span_next_word(&figures, &unit)) {
 		g_autofree char *text = span_dup(unit);
 
-		result_add_iteration_take(result, log->process, report_of(log, value, text));
+		result_add_iteration_take(result, log->process, reading_of(log, value, text));
 	}
 	g_string_truncate(log->running, 0);
 }
@@ -164,7 +164,7 @@ static void read_setting(Log *log, Span first, Span rest)
 					 g_strdup_printf("%.*s %.*s", SPAN_FORMAT(unit),
 							 SPAN_FORMAT(property)));
 	} else if (span_is(first, "pkg:")) {
-		g_string_printf(log->package, "%.*s", SPAN_FORMAT(span_trim(rest)));
+		span_assign(log->package, span_trim(rest));
 		log->process++;
 	} else if (span_is(first, "goos:")) {
 		g_string_truncate(log->package, 0);
@@ -187,7 +187,7 @@ static bool read_line(Input *in, Log *log, Span line, GError **error)
 		read_setting(log, first, rest);
 		return true;
 	}
-	g_string_printf(log->running, "%.*s", SPAN_FORMAT(first));
+	span_assign(log->running, first);
 	if (are_figures(rest) && !(input_line_is_unterminated(in) && ends_inside_unit(rest)))
 		add_figures(log, rest);
 	else if (span_next_word(&rest, &second) && span_is_digits(second) &&

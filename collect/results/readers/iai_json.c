@@ -43,7 +43,7 @@ static void add_metrics(Result *result, Span tool, bool first, json_t *metrics)
 
 	json_object_foreach(metrics, name, metric)
 		result_add_take(result,
-				iai_report_new(tool, first, span_of(name), new_value(metric)));
+				iai_reading_new(tool, first, span_of(name), new_value(metric)));
 }
 
 /* From version 3, a tool's metrics are the one member of an object that names their kind. */
@@ -85,7 +85,7 @@ static bool read_summary(Input *in, json_t *summary, ResultSet *set, G_GNUC_UNUS
 		g_string_append_printf(heading, "%c%s", id.length ? ':' : ' ', details.data);
 
 	Result *result = iai_result(set, span_of_string(heading));
-	guint before = result->reports->len;
+	guint before = result->readings->len;
 
 	read_early_versions(result, summary);
 	for (size_t i = 0; i < json_array_size(profiles); i++) {
@@ -94,7 +94,7 @@ static bool read_summary(Input *in, json_t *summary, ResultSet *set, G_GNUC_UNUS
 		add_metrics(result, document_text(profile, "tool"), i == 0,
 			    only_member(descend(profile, "summaries total summary")));
 	}
-	if (result->reports->len == before)
+	if (result->readings->len == before)
 		input_skip(in, "a summary has no metric where versions 1 to 6 keep them");
 	return true;
 }

@@ -15,10 +15,10 @@ typedef struct {
 	ResultSet *set;
 	GString *heading;
 	GString *tool;
-	unsigned tools;	    /* how many have begun under this heading */
-	bool comparing;	    /* the metrics that follow compare this benchmark with another */
-	bool barred;	    /* values are followed by a bar, so one without is incomplete */
-	GPtrArray *reports; /* a total comes after its parts, and replaces them */
+	unsigned tools;	     /* how many have begun under this heading */
+	bool comparing;	     /* the metrics that follow compare this benchmark with another */
+	bool barred;	     /* values are followed by a bar, so one without is incomplete */
+	GPtrArray *readings; /* a total comes after its parts, and replaces them */
 } Block;
 
 /* Splits "Label: new|old ..." or, of the early versions, "Label: new (change)". */
@@ -71,12 +71,13 @@ static bool is_heading(Span line, bool *lone)
 
 static void end_block(Block *block)
 {
-	Result *result =
-		block->reports->len ? iai_result(block->set, span_of_string(block->heading)) : NULL;
+	Result *result = block->readings->len
+				 ? iai_result(block->set, span_of_string(block->heading))
+				 : NULL;
 
-	for (guint i = 0; i < block->reports->len; i++)
-		result_add_take(result, g_steal_pointer(&block->reports->pdata[i]));
-	g_ptr_array_set_size(block->reports, 0);
+	for (guint i = 0; i < block->readings->len; i++)
+		result_add_take(result, g_steal_pointer(&block->readings->pdata[i]));
+	g_ptr_array_set_size(block->readings, 0);
 	g_string_truncate(block->heading, 0);
 	g_string_truncate(block->tool, 0);
 	block->tools = 0;
@@ -92,15 +93,15 @@ static bool read_metric(Input *in, Block *block, Span label, Span text, GError *
 		return true;
 	if (!number_parse(text, COMMA_GROUPS, &value))
 		return line_reject(in, "expected a number after the metric's name", error);
-	if (!block->heading->len || block->reports->len == MOST_METRICS) {
+	if (!block->heading->len || block->readings->len == MOST_METRICS) {
 		input_skip(in, "expected a benchmark's name above its metrics");
 		return true;
 	}
 
-	Measurement *report =
-		iai_report_new(span_of_string(block->tool), block->tools <= 1, label, value);
-	g_ptr_array_remove(block->reports, measurement_find(block->reports, report->metric));
-	g_ptr_array_add(block->reports, report);
+	Measurement *reading =
+		iai_reading_new(span_of_string(block->tool), block->tools <= 1, label, value);
+	g_ptr_array_remove(block->readings, measurement_find(block->readings, reading->metric));
+	g_ptr_array_add(block->readings, reading);
 	return true;
 }
 
@@ -113,12 +114,12 @@ static bool read_line(Input *in, Block *block, Span line, GError **error)
 	span_next_word(&rest, &second);
 	if (is_heading(line, &lone)) {
 		/* A benchmark may print a word of its own between its heading and its metrics. */
-		if (lone && !block->reports->len && strstr(block->heading->str, "::"))
+		if (lone && !block->readings->len && strstr(block->heading->str, "::"))
 			return true;
 		end_block(block);
-		g_string_printf(block->heading, "%.*s", SPAN_FORMAT(span_trim(line)));
+		span_assign(block->heading, span_trim(line));
 	} else if (span_ends_with(first, "=======") && span_find(rest, "===")) {
-		g_string_printf(block->tool, "%.*s", SPAN_FORMAT(second));
+		span_assign(block->tool, second);
 		block->tools++;
 	} else if (span_find(span_first(line, 24), "Comparison with")) {
 		block->comparing = true;
@@ -127,7 +128,7 @@ static bool read_line(Input *in, Block *block, Span line, GError **error)
 			return line_reject(in, "expected a bar after the value", error);
 		block->barred = span_find(line, "|") != NULL;
 		return read_metric(in, block, label, value, error);
-	} else if (span_find(line, "Error running '") && !block->reports->len &&
+	} else if (span_find(line, "Error running '") && !block->readings->len &&
 		   block->heading->len) {
 		result_fail(iai_result(block->set, span_of_string(block->heading)),
 			    span_trim(line));
@@ -138,8 +139,8 @@ static bool read_line(Input *in, Block *block, Span line, GError **error)
 static bool read_iai_text(Input *in, ResultSet *set, GError **error)
 {
 	g_autoptr(GString) heading = g_string_new(NULL), tool = g_string_new(NULL);
-	g_autoptr(GPtrArray) reports = measurement_array_new();
-	Block block = { .set = set, .heading = heading, .tool = tool, .reports = reports };
+	g_autoptr(GPtrArray) readings = measurement_array_new();
+	Block block = { .set = set, .heading = heading, .tool = tool, .readings = readings };
 
 	for (Span line; lines_next(in, &line);)
 		if (!read_line(in, &block, line, error))

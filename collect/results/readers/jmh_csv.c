@@ -4,6 +4,7 @@
 #include "collect/results/jmh.h"
 #include "collect/results/lines.h"
 #include "collect/results/name.h"
+#include "core/base/csv.h"
 
 /* The parameters follow these. */
 enum {
@@ -42,21 +43,11 @@ static Confidence sniff_jmh_csv(Span text)
 static GPtrArray *split_fields(Span line, char separator)
 {
 	GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GString) field = g_string_new(NULL);
-	bool quoted = false;
+	g_autoptr(GString) room = g_string_new(NULL);
+	CsvRow row = { line, separator, false };
 
-	for (size_t i = 0; i <= line.length; i++) {
-		if (i == line.length || (line.data[i] == separator && !quoted)) {
-			g_ptr_array_add(fields, g_strstrip(g_strdup(field->str)));
-			g_string_truncate(field, 0);
-		} else if (quoted && span_starts_with(span_after(line, i), "\"\"")) {
-			g_string_append_c(field, line.data[i++]);
-		} else if (line.data[i] == '"') {
-			quoted = !quoted;
-		} else {
-			g_string_append_c(field, line.data[i]);
-		}
-	}
+	for (Span field; csv_next_field(&row, &field);)
+		g_ptr_array_add(fields, span_dup(span_trim(csv_undouble_quotes(field, room))));
 	return fields;
 }
 
@@ -93,8 +84,8 @@ static bool read_row(Input *in, const GPtrArray *header, const GPtrArray *row, R
 			name_set_param(params, key, field_at(row, column));
 	}
 	result_add_take(jmh_result(set, name, params, number_at(row, THREADS)),
-			jmh_report_new(field_at(row, MODE), secondary, field_at(row, UNIT),
-				       number_at(row, SCORE), number_at(row, SCORE_ERROR)));
+			jmh_reading_new(field_at(row, MODE), secondary, field_at(row, UNIT),
+					number_at(row, SCORE), number_at(row, SCORE_ERROR)));
 	return true;
 }
 

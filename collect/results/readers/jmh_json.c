@@ -26,26 +26,26 @@ static double histogram_mean(const json_t *histogram)
 	return count > 0 ? sum / count : NAN;
 }
 
-static Measurement *report_of(const json_t *metric, Span mode, Span secondary)
+static Measurement *reading_of(const json_t *metric, Span mode, Span secondary)
 {
-	Measurement *report = jmh_report_new(mode, secondary, document_text(metric, "scoreUnit"),
-					     document_number(metric, "score"),
-					     document_number(metric, "scoreError"));
+	Measurement *reading = jmh_reading_new(mode, secondary, document_text(metric, "scoreUnit"),
+					       document_number(metric, "score"),
+					       document_number(metric, "scoreError"));
 	const json_t *forks = json_object_get(metric, "rawData");
 
 	for (size_t i = 0; i < json_array_size(forks); i++) {
-		document_copy_values(report, json_array_get(forks, i));
-		measurement_end_process(report);
+		document_copy_values(reading, json_array_get(forks, i));
+		measurement_end_process(reading);
 	}
 	forks = json_object_get(metric, "rawDataHistogram");
 	for (size_t i = 0; i < json_array_size(forks); i++) {
 		const json_t *iterations = json_array_get(forks, i);
 
 		for (size_t j = 0; j < json_array_size(iterations); j++)
-			measurement_add(report, histogram_mean(json_array_get(iterations, j)));
-		measurement_end_process(report);
+			measurement_add(reading, histogram_mean(json_array_get(iterations, j)));
+		measurement_end_process(reading);
 	}
-	return report;
+	return reading;
 }
 
 static void read_run(Input *in, json_t *run, ResultSet *set)
@@ -63,9 +63,9 @@ static void read_run(Input *in, json_t *run, ResultSet *set)
 	document_copy_params(params, json_object_get(run, "params"));
 
 	Result *result = jmh_result(set, benchmark, params, document_number(run, "threads"));
-	result_add_take(result, report_of(primary, mode, SPAN("")));
+	result_add_take(result, reading_of(primary, mode, SPAN("")));
 	json_object_foreach(json_object_get(run, "secondaryMetrics"), label, metric)
-		result_add_take(result, report_of(metric, mode, span_of(label)));
+		result_add_take(result, reading_of(metric, mode, span_of(label)));
 }
 
 static bool read_runs(Input *in, json_t *runs, void *set, G_GNUC_UNUSED GError **error)

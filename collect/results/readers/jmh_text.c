@@ -151,7 +151,7 @@ static bool read_row(Input *in, const Log *log, Span line, ResultSet *set, GErro
 
 	read_params(log->header, line, &row, params);
 	result_add_take(jmh_result(set, full && *full ? span_of(full) : row.name, params, 1),
-			jmh_report_new(row.mode, secondary, row.unit, row.score, row.error));
+			jmh_reading_new(row.mode, secondary, row.unit, row.score, row.error));
 	return true;
 }
 

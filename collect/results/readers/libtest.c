@@ -62,12 +62,12 @@ static void add_figures(Result *result, const Figures *figures)
 {
 	g_autofree char *unit = span_dup(figures->unit);
 	bool rate = better_for_unit(unit) == BETTER_HIGHER;
-	Measurement *report = report_new(rate ? METRIC_THROUGHPUT : METRIC_TIME, figures->value,
-					 unit, rate ? BETTER_HIGHER : BETTER_LOWER);
+	Measurement *reading = reading_new(rate ? METRIC_THROUGHPUT : METRIC_TIME, figures->value,
+					   unit, rate ? BETTER_HIGHER : BETTER_LOWER);
 
-	measurement_set_figure(report, "median", figures->value);
-	measurement_set_figure(report, "range", figures->range);
-	result_add_take(result, report);
+	measurement_set_figure(reading, "median", figures->value);
+	measurement_set_figure(reading, "range", figures->range);
+	result_add_take(result, reading);
 	result_add_value(result, METRIC_THROUGHPUT, figures->megabytes, "MB/s", BETTER_HIGHER);
 }
 
@@ -83,7 +83,7 @@ static bool read_libtest(Input *in, ResultSet *set, GError **error)
 
 		line_note_cargo_program(line, program);
 		if (split_test(rest, &name, &rest))
-			g_string_printf(running, "%.*s", SPAN_FORMAT(name));
+			span_assign(running, name);
 
 		bool failed = running->len && span_is(rest, "FAILED");
 		if (failed || (running->len && parse_figures(rest, &figures))) {

@@ -37,8 +37,8 @@ static void read_point(Input *in, const json_t *point, ResultSet *set)
 		result_set_get(set,
 			       (ResultName){ .title = span_of(title), .scope = span_of(machine) }),
 		(guint)input_position(in) + fork,
-		report_new(metric, value, json_tree_get_text(point, "metric.unit", ""),
-			   better_from_name(json_tree_get_text(point, "metric.better", NULL))));
+		reading_new(metric, value, json_tree_get_text(point, "metric.unit", ""),
+			    better_from_name(json_tree_get_text(point, "metric.better", NULL))));
 }
 
 static bool read_points(Input *in, json_t *document, void *set, G_GNUC_UNUSED GError **error)

@@ -56,11 +56,11 @@ static bool read_session(Input *in, json_t *session, void *set, G_GNUC_UNUSED GE
 			continue;
 		}
 
-		Measurement *report = measurement_new(METRIC_TIME, "s", BETTER_LOWER);
-		document_copy_figures(report, stats, figures);
-		document_copy_values(report, json_object_get(stats, "data"));
-		measurement_end_process(report);
-		result_add_take(find_result(set, benchmark), report);
+		Measurement *reading = measurement_new(METRIC_TIME, "s", BETTER_LOWER);
+		document_copy_figures(reading, stats, figures);
+		document_copy_values(reading, json_object_get(stats, "data"));
+		measurement_end_process(reading);
+		result_add_take(find_result(set, benchmark), reading);
 	}
 	return true;
 }

@@ -1,4 +1,4 @@
-#include "render/charts/bars.h"
+#include "render/bars.h"
 
 #include <math.h>
 

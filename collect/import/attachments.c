@@ -1,4 +1,4 @@
-#include "collect/import/attach.h"
+#include "collect/import/attachments.h"
 
 #include "core/base/file.h"
 #include "core/model/memray_files.h"
@@ -19,21 +19,13 @@ static bool is_directory_index(Span bytes)
 	return span_find(span_first(bytes, INDEX_HEAD_BYTES), "content=\"Made by 'tree'\"");
 }
 
-static bool has_attachment(const Outcome *outcome, const char *name)
-{
-	for (guint i = 0; i < outcome->attachments->len; i++)
-		if (g_str_equal(((Attachment *)outcome->attachments->pdata[i])->name, name))
-			return true;
-	return false;
-}
-
 static void attach_as_unique(Outcome *outcome, const Source *source, GBytes *contents)
 {
 	g_autofree char *base = g_path_get_basename(source->relative);
 	g_autofree char *valid = g_utf8_make_valid(base, -1);
 	g_autofree char *name = g_strconcat(valid, source->regular ? "" : ".svg", NULL);
 
-	for (unsigned number = 2; has_attachment(outcome, name); number++) {
+	for (unsigned number = 2; outcome_has_attachment(outcome, name); number++) {
 		g_free(name);
 		name = g_strdup_printf("%u-%s", number, valid);
 	}
@@ -105,7 +97,7 @@ static bool attach_statistics(const Source *source, Roster *roster, GError **err
 	Outcome *owner = roster_find(roster, source);
 
 	if (!owner || !source->regular || source->size > ATTACHMENT_BYTES ||
-	    has_attachment(owner, MEMRAY_STATISTICS_FILE))
+	    outcome_has_attachment(owner, MEMRAY_STATISTICS_FILE))
 		return true;
 
 	g_autoptr(GBytes) contents = file_read(source->path, error);
