@@ -1,10 +1,13 @@
-# One non-recursive build. Each folder's local.mk adds to the lists declared here.
+# One non-recursive build. Each top folder's local.mk adds to the lists declared here.
 
 AM_CPPFLAGS = $(plain_cppflags) $(precompiled_cppflags)
 plain_cppflags = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) \
 	$(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(EXPAT_CFLAGS) $(CMARK_CFLAGS) $(ZLIB_CFLAGS) \
 	$(DEFLATE_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(ELF_CFLAGS) $(DW_CFLAGS) $(CMOCKA_CFLAGS) \
-	-DPKGLIBDIR='"$(pkglibdir)"'
+	$(glib_version_flags) -DPKGLIBDIR='"$(pkglibdir)"'
+# The compiler then warns of what the oldest GLib that configure accepts would lack.
+glib_version_flags = -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 \
+	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wvla $(WERROR_CFLAGS) $(SANITIZER_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
@@ -15,25 +18,16 @@ system_libs = $(GLIB_LIBS) $(JANSSON_LIBS) $(EXPAT_LIBS) $(CMARK_LIBS) $(ZLIB_LI
 
 # Everything but cli/, so that tests and fuzzers link the code that ships.
 noinst_LIBRARIES = libflamedex.a
-libflamedex_a_SOURCES = $(reader_sources)
+libflamedex_a_SOURCES =
 nodist_libflamedex_a_SOURCES =
 
 bin_PROGRAMS = flamedex
-flamedex_SOURCES = $(command_sources)
 flamedex_LDADD = libflamedex.a $(system_libs)
 
-reader_sources =
-command_sources =
-theme_files =
-unit_tests =
-script_tests =
-job_tests =
-check_PROGRAMS = $(unit_tests)
-bench_programs =
-EXTRA_PROGRAMS = $(bench_programs)
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES) $(EXTRA_PROGRAMS)
-EXTRA_DIST = $(debian_files) docs examples scripts
+EXTRA_DIST = $(debian_files) docs examples scripts eslint.config.js package.json package-lock.json \
+	tsconfig.json
 
 # Reading GLib's headers again for each file would be a third of the build's time.
 if PRECOMPILING
@@ -47,29 +41,16 @@ precompiled.h.gch: precompiled.h Makefile
 
 include core/local.mk
 include fold/local.mk
-include fold/native/local.mk
 include render/local.mk
 include compare/local.mk
 include collect/local.mk
-include collect/results/local.mk
-include collect/range/local.mk
 include site/local.mk
-include site/bisect/local.mk
-include site/comment/local.mk
-include site/publish/local.mk
-include site/report/local.mk
-include site/tracker/local.mk
-include site/upkeep/local.mk
-include site/viewer/local.mk
 include themes/local.mk
 include cli/local.mk
-include cli/starters/local.mk
 include action/local.mk
 include completion/local.mk
 include man/local.mk
 include tests/local.mk
-include tests/examples/local.mk
-include tests/install/local.mk
 
 # Named one by one, because building a package leaves its work in debian/.
 debian_files = debian/control debian/copyright debian/rules debian/source/format \

@@ -9,16 +9,3 @@ EXTRA_DIST += \
 	action/plan.sh \
 	action/publish.sh \
 	action/run.sh
-
-job_tests += \
-	tests/action/actionlint.sh \
-	tests/action/gitlab.sh \
-	tests/action/install.sh \
-	tests/action/pull_request.sh \
-	tests/action/push.sh
-
-EXTRA_DIST += \
-	tests/action/expressions.py \
-	tests/action/github.py \
-	tests/action/lib.sh \
-	tests/action/stand_ins.py

@@ -7,6 +7,7 @@
 #include "core/base/clock.h"
 #include "core/base/interrupt.h"
 #include "core/base/text.h"
+#include "core/store/ancestry.h"
 #include "core/store/repository.h"
 #include "core/store/runs.h"
 #include "site/site.h"
@@ -42,7 +43,7 @@ static bool begin(Adoption *adoption, GError **error)
 	    !g_strcmp0(flags->environment, ""))
 		return error_set(error, ERROR_USAGE, "--name, --variant and --env cannot be empty");
 	machine_detect(&adoption->machine);
-	adoption->revisions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	adoption->revisions = text_table_new();
 	adoption->store = workspace_open_site(adoption->app, error);
 	return adoption->store != NULL;
 }
@@ -93,8 +94,7 @@ static bool finish(Adoption *adoption, GError **error)
 	       "read %u revision%s and stored %u run%s; the site had %u already", revisions,
 	       text_plural(revisions), adoption->added, text_plural(adoption->added),
 	       adoption->repeated);
-	if ((checkout &&
-	     !repository_link_history(checkout, adoption->store, clock_now_ms(), error)) ||
+	if ((checkout && !ancestry_link(checkout, adoption->store, clock_now_ms(), error)) ||
 	    !site_update(adoption->store, SITE_CHANGED_PAGES, error))
 		return false;
 	workspace_report_page(app, adoption->store, "index.html");
@@ -110,7 +110,8 @@ static Revision *ask_git(App *app, const char *name)
 	return id ? repository_read_commit(checkout, id, NULL) : NULL;
 }
 
-/* A note on each file that is passed over, in each of a thousand directories, would bury the rest.
+/*
+ * A note on each file that is passed over, in each of a thousand directories, would bury the rest.
  */
 static void write_quietly(ReportLevel level, const char *message, void *reporter)
 {

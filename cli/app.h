@@ -47,7 +47,8 @@ typedef enum {
 struct command {
 	const char *name;
 	CommandGroup group;
-	/* "[FILE...]" or "gh-pages | tar FILE". usage/offers.c completes operands by these names.
+	/*
+	 * "[FILE...]" or "gh-pages | tar FILE". usage/offers.c completes operands by these names.
 	 */
 	const char *operands;
 	const char *summary;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/escape.h"
+#include "core/base/text.h"
 
 #define GAP 2
 
@@ -53,11 +54,7 @@ void columns_add(Columns *columns, const char *style, const char *text)
 {
 	Cell cell = { style, escape_printable_dup(text), 0 };
 
-	for (const char *at = cell.text; *at; at = g_utf8_next_char(at)) {
-		gunichar character = g_utf8_get_char(at);
-
-		cell.width += g_unichar_iswide(character) ? 2 : !g_unichar_iszerowidth(character);
-	}
+	cell.width = (int)text_cells(cell.text);
 	g_array_append_val(columns->cells, cell);
 }
 

@@ -7,6 +7,7 @@
 #define STYLE_BOLD "1"
 #define STYLE_FAINT "2"
 #define STYLE_BAD "1;31"
+#define STYLE_DOUBTFUL "1;33"
 #define STYLE_GOOD "1;32"
 #define STYLE_REVISION "33"
 #define STYLE_LABEL "36"

@@ -8,7 +8,7 @@
 #include "core/model/transform.h"
 #include "fold/filter.h"
 #include "fold/reader.h"
-#include "site/site.h"
+#include "site/settings.h"
 
 void fold_flags_add(FoldFlags *flags, App *app)
 {

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "core/base/clock.h"
 #include "core/base/escape.h"
+#include "core/base/text.h"
 #include "core/model/unit.h"
 #include "core/store/run_json.h"
 
@@ -47,14 +48,11 @@ json_t *listing_entry_json(const Entry *entry)
 json_t *listing_series_json(const Run *run, const Measurement *measurement)
 {
 	g_autofree char *title = run_title(run);
-	json_t *params = json_object();
 
-	for (guint i = 0; i < run->params->len; i++)
-		json_object_set_new(params, params_at(run->params, i)->name,
-				    json_tree_text(params_at(run->params, i)->value));
 	return json_pack("{s:s,s:o,s:s,s:s,s:s,s:s,s:s,s:s}", "benchmark", run->benchmark, "params",
-			 params, "variant", run->variant, "env", run->environment, "title", title,
-			 "metric", measurement ? measurement->metric : "", "unit",
+			 params_to_json(run->params), "variant", run->variant, "env",
+			 run->environment, "title", title, "metric",
+			 measurement ? measurement->metric : "", "unit",
 			 measurement ? measurement->unit : "", "better",
 			 better_name(measurement ? measurement->better : BETTER_UNKNOWN));
 }
@@ -93,7 +91,7 @@ void listing_write_run(Output *out, const Run *run, int title_width, guint most)
 {
 	g_autofree char *title = run_title(run);
 	guint shown = run->status == STATUS_OK ? MIN(run->measurements->len, most) : 0;
-	int padding = title_width - (int)g_utf8_strlen(title, -1);
+	int padding = title_width - (int)text_cells(title);
 
 	output_text(out, "    ");
 	listing_write_styled(out, NULL, title);

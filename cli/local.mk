@@ -1,4 +1,5 @@
-command_sources += \
+# Each is one command, and is found by its name in this list.
+command_sources = \
 	cli/commands/bisect.c \
 	cli/commands/check.c \
 	cli/commands/comment.c \
@@ -21,24 +22,9 @@ command_sources += \
 	cli/commands/show.c \
 	cli/commands/site.c
 
-# What several commands share.
-flamedex_SOURCES += \
+flamedex_SOURCES = $(command_sources) \
 	cli/adoption.c cli/adoption.h \
 	cli/app.c cli/app.h \
-	cli/columns.c cli/columns.h \
-	cli/destination.c cli/destination.h \
-	cli/fold_flags.c cli/fold_flags.h \
-	cli/listing.c cli/listing.h \
-	cli/main.c \
-	cli/measuring.c cli/measuring.h \
-	cli/pruning.c cli/pruning.h \
-	cli/render_flags.c cli/render_flags.h \
-	cli/starter.c cli/starter.h \
-	cli/target_flags.c cli/target_flags.h \
-	cli/terminal.c cli/terminal.h \
-	cli/workspace.c cli/workspace.h
-
-flamedex_SOURCES += \
 	cli/bisect/build_pool.c cli/bisect/build_pool.h \
 	cli/bisect/evaluator.c cli/bisect/evaluator.h \
 	cli/bisect/graalpy.c cli/bisect/graalpy.h \
@@ -50,44 +36,77 @@ flamedex_SOURCES += \
 	cli/bisect/search.c cli/bisect/search.h \
 	cli/bisect/stored.c cli/bisect/stored.h \
 	cli/bisect/target.c cli/bisect/target.h \
-	cli/bisect/text.c
-
-flamedex_SOURCES += \
+	cli/bisect/text.c \
+	cli/columns.c cli/columns.h \
 	cli/compare/profiles.c cli/compare/profiles.h \
 	cli/compare/report.c cli/compare/report.h \
 	cli/compare/rows.c cli/compare/rows.h \
 	cli/compare/sides.c cli/compare/sides.h \
-	cli/compare/text.c cli/compare/text.h
-
-flamedex_SOURCES += \
+	cli/compare/text.c cli/compare/text.h \
 	cli/config/configuration.c cli/config/configuration.h \
 	cli/config/recipe.c cli/config/recipe.h \
-	cli/config/setting.c cli/config/setting.h
-
-flamedex_SOURCES += \
-	cli/doctor/noise.c cli/doctor/noise.h
-
-flamedex_SOURCES += \
+	cli/config/setting.c cli/config/setting.h \
+	cli/destination.c cli/destination.h \
+	cli/doctor/checks.h \
+	cli/doctor/collectors.c \
+	cli/doctor/diagnosis.c cli/doctor/diagnosis.h \
+	cli/doctor/noise.c \
+	cli/doctor/tools.c \
+	cli/fold_flags.c cli/fold_flags.h \
+	cli/listing.c cli/listing.h \
 	cli/log/changes.c cli/log/changes.h \
-	cli/log/function.c cli/log/function.h
-
-flamedex_SOURCES += \
+	cli/log/function.c cli/log/function.h \
+	cli/main.c \
+	cli/measuring.c cli/measuring.h \
+	cli/pruning.c cli/pruning.h \
 	cli/record/file.c cli/record/file.h \
-	cli/record/summary.c cli/record/summary.h
-
-flamedex_SOURCES += \
+	cli/record/summary.c cli/record/summary.h \
+	cli/render_flags.c cli/render_flags.h \
 	cli/run/interleave.c cli/run/interleave.h \
 	cli/run/job_runner.c cli/run/job_runner.h \
 	cli/run/progress.c cli/run/progress.h \
-	cli/run/schedule.c cli/run/schedule.h
-
-flamedex_SOURCES += \
+	cli/run/schedule.c cli/run/schedule.h \
+	cli/starter.c cli/starter.h \
+	cli/target_flags.c cli/target_flags.h \
+	cli/terminal.c cli/terminal.h \
+	cli/tracker_target.c cli/tracker_target.h \
 	cli/usage/catalog.c cli/usage/catalog.h \
 	cli/usage/complete.c cli/usage/complete.h \
 	cli/usage/flags.c cli/usage/flags.h \
 	cli/usage/help.c cli/usage/help.h \
-	cli/usage/offers.c cli/usage/offers.h
+	cli/usage/offers.c cli/usage/offers.h \
+	cli/workspace.c cli/workspace.h
 
 BUILT_SOURCES += cli/command_list.h
 cli/command_list.h: Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/list-names $@ COMMAND $(command_sources)
+
+# What `init` writes.
+starter_files = \
+	cli/starters/autotools.ini \
+	cli/starters/cargo.ini \
+	cli/starters/cargo.yml \
+	cli/starters/closing.ini \
+	cli/starters/cmake.ini \
+	cli/starters/go.ini \
+	cli/starters/go.yml \
+	cli/starters/gradle.ini \
+	cli/starters/gradle.yml \
+	cli/starters/make.ini \
+	cli/starters/maven.ini \
+	cli/starters/maven.yml \
+	cli/starters/opening.ini \
+	cli/starters/plain.ini \
+	cli/starters/python.ini \
+	cli/starters/python.yml \
+	cli/starters/sbt.ini \
+	cli/starters/sbt.yml \
+	examples/ci/flamedex.yml
+
+EXTRA_DIST += $(starter_files)
+CLEANFILES += cli/starter_files.c
+nodist_libflamedex_a_SOURCES += cli/starter_files.c
+
+cli/starter_files.c: $(starter_files) scripts/embed
+	$(AM_V_GEN)$(MKDIR_P) cli && $(SHELL) $(srcdir)/scripts/embed starter_files $(srcdir) \
+		$(starter_files) >$@.new && mv $@.new $@

@@ -9,8 +9,9 @@
 #include "core/base/file.h"
 #include "core/base/interrupt.h"
 #include "core/base/text.h"
-#include "core/store/repository.h"
+#include "core/store/ancestry.h"
 #include "core/store/runs.h"
+#include "site/links.h"
 #include "site/site.h"
 
 struct destination {
@@ -239,7 +240,7 @@ bool measuring_update_pages(Measuring *measuring, App *app, GError **error)
 	const char *checkout = workspace_checkout(app);
 
 	if (begin_writing(measuring, app, error) &&
-	    (!checkout || repository_link_history(checkout, store, clock_now_ms(), error)) &&
+	    (!checkout || ancestry_link(checkout, store, clock_now_ms(), error)) &&
 	    site_update(store, SITE_CHANGED_PAGES, error))
 		return true;
 	g_prefix_error(error,

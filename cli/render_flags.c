@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/base/text.h"
 #include "render/palette.h"
 #include "site/viewer/standalone.h"
 
@@ -176,7 +177,7 @@ static bool parse_format_name(const RenderFlags *flags, int *chosen, GError **er
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-	g_strv_builder_addv(builder, (const char **)render_format_names);
+	text_builder_add_all(builder, (const char *const *)render_format_names);
 	g_strv_builder_add(builder, "html");
 
 	g_auto(GStrv) names = g_strv_builder_end(builder);

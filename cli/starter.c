@@ -66,8 +66,8 @@ static bool project_has(const char *directory, Span condition)
 	g_autofree char *pattern = span_dup(span_trim(condition));
 
 	return git_run(&(Git){ .directory = directory },
-		       GIT_ARGUMENTS("grep", "--no-index", "--exclude-standard", "--quiet",
-				     "--extended-regexp", "-e", pattern, "--", pathspec),
+		       TEXT_LIST("grep", "--no-index", "--exclude-standard", "--quiet",
+				 "--extended-regexp", "-e", pattern, "--", pathspec),
 		       NULL);
 }
 
@@ -114,16 +114,16 @@ static char *find_default_branch(const char *directory)
 	static const char *const usual[] = { "main", "master" };
 	const Git git = { .directory = directory };
 	g_autofree char *remote =
-		git_text(&git, GIT_ARGUMENTS("symbolic-ref", "refs/remotes/origin/HEAD"), NULL);
+		git_text(&git, TEXT_LIST("symbolic-ref", "refs/remotes/origin/HEAD"), NULL);
 	Span name = span_of(remote);
 
 	if (span_take_prefix(&name, "refs/remotes/origin/"))
 		return span_dup(name);
 	for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-		if (git_run(&git, GIT_ARGUMENTS("show-ref", "--quiet", usual[i]), NULL))
+		if (git_run(&git, TEXT_LIST("show-ref", "--quiet", usual[i]), NULL))
 			return g_strdup(usual[i]);
 
-	char *current = git_text(&git, GIT_ARGUMENTS("symbolic-ref", "--short", "HEAD"), NULL);
+	char *current = git_text(&git, TEXT_LIST("symbolic-ref", "--short", "HEAD"), NULL);
 	return current ? current : g_strdup(usual[0]);
 }
 

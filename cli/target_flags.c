@@ -85,14 +85,14 @@ char *target_name(const Target *target)
 					     : g_strdup(target->place);
 }
 
-bool target_print_changes(const Changes *changes, GError **error)
+bool target_print_changes(const FileChanges *changes, GError **error)
 {
 	g_autoptr(Output) out = output_open(NULL, error);
 
 	for (guint i = 0; out && i < changes->len; i++) {
-		g_autofree char *path = escape_printable_dup(changes_at(changes, i)->path);
+		g_autofree char *path = escape_printable_dup(file_changes_at(changes, i)->path);
 
-		output_printf(out, "%c\t%s\n", changes_at(changes, i)->kind, path);
+		output_printf(out, "%c\t%s\n", file_changes_at(changes, i)->kind, path);
 	}
 	return out && output_commit(out, error);
 }

@@ -23,4 +23,4 @@ bool target_flags_resolve(App *app, const TargetFlags *flags, Target *target, GE
 char *target_name(const Target *target);
 
 /* Prints a line for each change: its letter, a tab and its path. */
-bool target_print_changes(const Changes *changes, GError **error);
+bool target_print_changes(const FileChanges *changes, GError **error);

@@ -13,7 +13,7 @@
 typedef struct {
 	const Store *store;
 	const Reporter *reporter;
-	Tracker tracker;
+	MemoryTracker tracker;
 	BodyOverrides overrides;
 	guint counts[DELIVERY_IMPOSSIBLE + 1];
 } Sending;
@@ -105,7 +105,7 @@ static bool add_named(GHashTable *ids, App *app, const History *history, const c
 static GPtrArray *choose_uploads(App *app, const History *history, const TrackerFlags *flags,
 				 GError **error)
 {
-	g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) ids = text_table_new();
 	g_autoptr(GPtrArray) uploads = uploads_new();
 	char **names = app->arguments + 2;
 
@@ -217,7 +217,7 @@ static bool send_upload(Sending *sending, const Upload *upload, GError **error)
 	return interrupt_check(error);
 }
 
-static void append_registered(GString *advice, const Tracker *tracker, const char *kind,
+static void append_registered(GString *advice, const MemoryTracker *tracker, const char *kind,
 			      const char *flags)
 {
 	g_autoptr(GError) cause = NULL;

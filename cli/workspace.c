@@ -5,7 +5,7 @@
 #include "core/base/file.h"
 #include "core/base/interrupt.h"
 #include "core/store/repository.h"
-#include "site/site.h"
+#include "site/settings.h"
 
 #define DEFAULT_SITE "flamedex-site"
 
@@ -136,8 +136,10 @@ bool workspace_begin_writing(App *app, Store *store, GError **error)
 	interrupt_catch();
 	if (!config || !store_begin_writing(store, error))
 		return false;
-	/* The default site keeps out of `git status`. One that the user placed may be meant for
-	 * git. */
+	/*
+	 * The default site keeps out of `git status`. One that the user placed may be meant for
+	 * git.
+	 */
 	if (is_new && !app->site && !file_write(ignore, SPAN("*\n"), error))
 		return false;
 	return put_settings(app, store, config, error);

@@ -1,5 +1,7 @@
-/* Where a command stands: its git checkout, its configuration and its site. Each is found on first
- * use. */
+/*
+ * Where a command stands: its git checkout, its configuration and its site. Each is found on first
+ * use.
+ */
 #pragma once
 
 #include "cli/config/configuration.h"

@@ -11,8 +11,10 @@
 /* Only the workload's arguments, or `pid`, are needed. */
 typedef struct {
 	Workload workload;
-	/* A running process to sample: while the command runs, if there is one, and otherwise for
-	 * the workload's duration or until Ctrl-C. */
+	/*
+	 * A running process to sample: while the command runs, if there is one, and otherwise for
+	 * the workload's duration or until Ctrl-C.
+	 */
 	pid_t pid;
 
 	const char *benchmark; /* NULL for the program's base name */

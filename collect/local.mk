@@ -1,6 +1,29 @@
-libflamedex_a_SOURCES += \
+# Each is one tool's results, and is found by its name in this list.
+result_reader_sources = \
+	collect/results/readers/benchmarkdotnet.c \
+	collect/results/readers/catch2_text.c \
+	collect/results/readers/catch2_xml.c \
+	collect/results/readers/criterion_estimates.c \
+	collect/results/readers/criterion_messages.c \
+	collect/results/readers/criterion_text.c \
+	collect/results/readers/custom.c \
+	collect/results/readers/gbench_json.c \
+	collect/results/readers/gbench_text.c \
+	collect/results/readers/go.c \
+	collect/results/readers/go_json.c \
+	collect/results/readers/hyperfine.c \
+	collect/results/readers/iai_json.c \
+	collect/results/readers/iai_text.c \
+	collect/results/readers/jmh_csv.c \
+	collect/results/readers/jmh_json.c \
+	collect/results/readers/jmh_text.c \
+	collect/results/readers/libtest.c \
+	collect/results/readers/memray_stats.c \
+	collect/results/readers/mx.c \
+	collect/results/readers/pytest.c
+
+libflamedex_a_SOURCES += $(result_reader_sources) \
 	collect/attach.c collect/attach.h \
-	collect/checkup.c collect/checkup.h \
 	collect/collect.c collect/collect.h \
 	collect/deadline.h \
 	collect/drivers/async_profiler.c \
@@ -13,12 +36,49 @@ libflamedex_a_SOURCES += \
 	collect/drivers/memray.c \
 	collect/drivers/perf.c \
 	collect/drivers/py_spy.c \
+	collect/import/attachments.c collect/import/attachments.h \
+	collect/import/benchmark_data.c collect/import/benchmark_data.h \
+	collect/import/copies.c collect/import/copies.h \
+	collect/import/layout.c collect/import/layout.h \
+	collect/import/likeness.c collect/import/likeness.h \
+	collect/import/listing.c collect/import/listing.h \
+	collect/import/pile.c collect/import/pile.h \
+	collect/import/roster.c collect/import/roster.h \
+	collect/import/scan.c collect/import/scan.h \
+	collect/import/source.c collect/import/source.h \
 	collect/jvm.c collect/jvm.h \
 	collect/keeper.c collect/keeper.h \
 	collect/log.c collect/log.h \
 	collect/machine.c collect/machine.h \
 	collect/procfs.c collect/procfs.h \
+	collect/range/accumulator.c collect/range/accumulator.h \
+	collect/range/build.c collect/range/build.h \
+	collect/range/cache.c collect/range/cache.h \
+	collect/range/contention.c collect/range/contention.h \
+	collect/range/grid.c collect/range/grid.h \
+	collect/range/pairs.c collect/range/pairs.h \
+	collect/range/plan.c collect/range/plan.h \
+	collect/range/recipe.c collect/range/recipe.h \
+	collect/range/relocate.c collect/range/relocate.h \
+	collect/range/result_files.c collect/range/result_files.h \
+	collect/range/revisions.c collect/range/revisions.h \
+	collect/range/script.c collect/range/script.h \
+	collect/range/trial.c collect/range/trial.h \
+	collect/range/trial_private.h \
+	collect/range/trial_run.c \
+	collect/range/worktree.c collect/range/worktree.h \
+	collect/range/worktree_copy.c \
 	collect/relay.c collect/relay.h \
+	collect/results/distinct.c collect/results/distinct.h \
+	collect/results/documents.c collect/results/documents.h \
+	collect/results/gbench.c collect/results/gbench.h \
+	collect/results/iai.c collect/results/iai.h \
+	collect/results/jmh.c collect/results/jmh.h \
+	collect/results/lines.c collect/results/lines.h \
+	collect/results/merge.c collect/results/merge.h \
+	collect/results/name.c collect/results/name.h \
+	collect/results/reader.c collect/results/reader.h \
+	collect/results/result.c collect/results/result.h \
 	collect/sampler.c collect/sampler.h \
 	collect/samplers/access.c collect/samplers/access.h \
 	collect/samplers/perf_events.c \
@@ -28,12 +88,6 @@ libflamedex_a_SOURCES += \
 	collect/samplers/tracee.c collect/samplers/tracee.h \
 	collect/workload.c collect/workload.h
 
-unit_tests += tests/collect/collect_test
-
-script_tests += \
-	tests/collect/doctor.sh \
-	tests/collect/drivers.sh \
-	tests/collect/sampling.sh \
-	tests/collect/workload.sh
-
-EXTRA_DIST += tests/bench/finish.sh tests/bench/record.sh tests/collect/lib.sh
+BUILT_SOURCES += collect/results/reader_list.h
+collect/results/reader_list.h: Makefile
+	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/list-names $@ READER $(result_reader_sources)

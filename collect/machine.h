@@ -1,5 +1,7 @@
-/* This machine's fingerprint. It holds nothing that names the host or its user, as sites are
- * public. */
+/*
+ * This machine's fingerprint. It holds nothing that names the host or its user, as sites are
+ * public.
+ */
 #pragma once
 
 #include "core/model/run.h"

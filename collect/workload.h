@@ -22,8 +22,10 @@ typedef struct {
 	GString *captured; /* gets its standard output, up to just past LIMIT_WHOLE_FILE_BYTES */
 	double timeout_seconds;	 /* it is stopped then, as a failure; 0 for never */
 	double duration_seconds; /* it is stopped then, as a success; 0 for never */
-	/* What it leaves running, such as a server, lives until the launch is freed. Its output is
-	 * hidden. */
+	/*
+	 * What it leaves running, such as a server, lives until the launch is freed. Its output is
+	 * hidden.
+	 */
 	bool keeps_leftovers;
 	KeeperStop stop; /* how; zero for KEEPER_STOP_DEFAULT */
 } Workload;

@@ -47,8 +47,10 @@ static void observe(Moments *moments, const Source *source, int64_t weight)
 	moments->squares[source->side] += value * value;
 }
 
-/* Lines and files move between revisions, so a frame is known by its name, and the first seen
- * stands for the rest. */
+/*
+ * Lines and files move between revisions, so a frame is known by its name, and the first seen
+ * stands for the rest.
+ */
 static void graft(Profile *tree, GHashTable *frame_by_name, Source *source)
 {
 	const Profile *profile = source->profile;

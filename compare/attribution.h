@@ -18,7 +18,8 @@ typedef struct {
 	 */
 	Profile *tree;
 	Difference *self, *total; /* by node of `tree`; the root's total is the whole profile's */
-	/* Of FunctionChange: first those whose self cost moved furthest the way that the whole did.
+	/*
+	 * Of FunctionChange: first those whose self cost moved furthest the way that the whole did.
 	 */
 	GArray *functions;
 	bool exact;  /* nothing was sampled */

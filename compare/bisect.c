@@ -98,7 +98,7 @@ static bool narrow(Search *search, Contrast *stretch, Bracket *bracket, GError *
 {
 	const Probe *probes = search->prober.probes;
 	guint position = 0;
-	Side side;
+	Likeness side;
 
 	while (probes[stretch->from].kind != PROBE_BROKEN &&
 	       probes[stretch->to].kind != PROBE_BROKEN &&
@@ -112,9 +112,9 @@ static bool narrow(Search *search, Contrast *stretch, Bracket *bracket, GError *
 		if (!prober_place(&search->prober, is_exact ? near : stretch, position, &side,
 				  error))
 			return false;
-		if (side == SIDE_BEFORE)
+		if (side == LIKE_BEFORE)
 			bracket->low = position;
-		else if (side == SIDE_AFTER)
+		else if (side == LIKE_AFTER)
 			bracket->high = position;
 	}
 	return true;
@@ -123,19 +123,19 @@ static bool narrow(Search *search, Contrast *stretch, Bracket *bracket, GError *
 /* Places the bracket's ends again. If one proves misplaced, the step lies beyond it. */
 static bool reopen(Search *search, Contrast *stretch, Bracket *bracket, bool *moved, GError **error)
 {
-	Side low = SIDE_BEFORE, high = SIDE_AFTER;
+	Likeness low = LIKE_BEFORE, high = LIKE_AFTER;
 
 	if ((bracket->low != stretch->from &&
 	     !prober_place(&search->prober, stretch, bracket->low, &low, error)) ||
 	    (bracket->high != stretch->to &&
 	     !prober_place(&search->prober, stretch, bracket->high, &high, error)))
 		return false;
-	*moved = low != SIDE_BEFORE || high != SIDE_AFTER;
+	*moved = low != LIKE_BEFORE || high != LIKE_AFTER;
 	*bracket = (Bracket){
-		low == SIDE_BEFORE ? (high == SIDE_BEFORE ? bracket->high : bracket->low)
+		low == LIKE_BEFORE ? (high == LIKE_BEFORE ? bracket->high : bracket->low)
 				   : stretch->from,
-		low == SIDE_AFTER ? bracket->low
-				  : (high == SIDE_AFTER ? bracket->high : stretch->to),
+		low == LIKE_AFTER ? bracket->low
+				  : (high == LIKE_AFTER ? bracket->high : stretch->to),
 	};
 	return true;
 }

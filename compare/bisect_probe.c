@@ -190,17 +190,17 @@ static bool is_placed(const Contrast *ends, Values scores, double *total)
 }
 
 /* Where any of the three has failed, there are no numbers to go by. */
-static Side place_by_failure(const Contrast *ends, const Probe *probe, const Probe *from,
-			     const Probe *to)
+static Likeness place_by_failure(const Contrast *ends, const Probe *probe, const Probe *from,
+				 const Probe *to)
 {
 	bool is_regression = ends->judgement.verdict == VERDICT_REGRESSED;
 
 	if (probe->kind == PROBE_BROKEN || from->kind == PROBE_BROKEN || to->kind == PROBE_BROKEN)
-		return SIDE_UNKNOWN;
-	return (probe->kind == PROBE_TIMEOUT) == is_regression ? SIDE_AFTER : SIDE_BEFORE;
+		return LIKE_NEITHER;
+	return (probe->kind == PROBE_TIMEOUT) == is_regression ? LIKE_AFTER : LIKE_BEFORE;
 }
 
-bool prober_place(Prober *prober, Contrast *ends, guint position, Side *side, GError **error)
+bool prober_place(Prober *prober, Contrast *ends, guint position, Likeness *side, GError **error)
 {
 	const guint positions[] = { position, ends->from, ends->to };
 	const Probe *probe = &prober->probes[position];
@@ -221,6 +221,6 @@ bool prober_place(Prober *prober, Contrast *ends, guint position, Side *side, GE
 		total = last_value(probe) - (last_value(from) + last_value(to)) / 2;
 		g_array_append_val(scores, total);
 	} while (!probe->exact && !is_placed(ends, values_of(scores), &total));
-	*side = (total > 0) == is_rise ? SIDE_AFTER : SIDE_BEFORE;
+	*side = (total > 0) == is_rise ? LIKE_AFTER : LIKE_BEFORE;
 	return true;
 }

@@ -32,10 +32,10 @@ typedef struct {
 bool prober_compare(Prober *prober, Contrast *contrast, Rigour rigour, GError **error);
 
 typedef enum {
-	SIDE_BEFORE,
-	SIDE_AFTER,
-	SIDE_UNKNOWN, /* the commit is broken */
-} Side;
+	LIKE_BEFORE,
+	LIKE_AFTER,
+	LIKE_NEITHER, /* the commit is broken */
+} Likeness;
 
 /* Which of two commits that differ is the one at `position` like? Their runs join `ends`. */
-bool prober_place(Prober *prober, Contrast *ends, guint position, Side *side, GError **error);
+bool prober_place(Prober *prober, Contrast *ends, guint position, Likeness *side, GError **error);

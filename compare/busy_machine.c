@@ -17,11 +17,6 @@ typedef struct {
 	guint contention_count, cpu_count;
 } Level;
 
-static bool is_time(const char *unit)
-{
-	return g_str_equal(unit, UNIT_NANOSECONDS) || g_str_has_prefix(unit, UNIT_NANOSECONDS "/");
-}
-
 static Level read_level(const Reading *series, guint start, guint end)
 {
 	Level level = { 0 };
@@ -63,9 +58,9 @@ bool busy_machine_explains(const Reading *series, guint count, const GArray *cha
 {
 	const Change *change = &g_array_index(changes, Change, index);
 	const Measurement *metric = series[change->index].measurement;
-	bool is_rate = g_str_has_suffix(metric->unit, "/s");
+	bool is_rate = unit_is_rate(metric->unit);
 
-	if (metric->exact || !(is_rate || is_time(metric->unit)))
+	if (metric->exact || !(is_rate || unit_is_time(metric->unit)))
 		return false;
 
 	guint cut = change->index, start = index ? change[-1].index : 0;

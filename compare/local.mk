@@ -1,5 +1,7 @@
 libflamedex_a_SOURCES += \
 	compare/attribution.c compare/attribution.h \
+	compare/bisect.c compare/bisect.h \
+	compare/bisect_probe.c compare/bisect_probe.h \
 	compare/busy_machine.c compare/busy_machine.h \
 	compare/changes.c compare/changes.h \
 	compare/difference.c compare/difference.h \
@@ -10,20 +12,3 @@ libflamedex_a_SOURCES += \
 	compare/statistics.c compare/statistics.h \
 	compare/tolerance.c compare/tolerance.h \
 	compare/verdict.c compare/verdict.h
-
-unit_tests += \
-	tests/compare/attribution_test \
-	tests/compare/busy_machine_test \
-	tests/compare/changes_test \
-	tests/compare/statistics_test \
-	tests/compare/verdict_test
-
-bench_programs += tests/compare/replay
-
-script_tests += \
-	tests/compare/log.sh \
-	tests/compare/measured.sh \
-	tests/compare/stored.sh
-
-EXTRA_DIST += tests/bench/verdicts.sh tests/compare/lib.sh tests/compare/numbers.h \
-	tests/compare/vectors.h

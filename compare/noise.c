@@ -26,11 +26,6 @@ static int64_t common_divisor(int64_t a, int64_t b)
 	return a;
 }
 
-static double amount(int64_t weight, const Column *column)
-{
-	return column_amount(column, weight);
-}
-
 /* A fixed period divides every weight. One that varies shows in the many stacks seen only once. */
 static double infer_period(const Profile *profile, ColumnId id)
 {
@@ -43,11 +38,11 @@ static double infer_period(const Profile *profile, ColumnId id)
 	for (NodeId node = 0; node < profile_node_count(profile); node++) {
 		if (weights[node] > 0) {
 			divisor = common_divisor(weights[node], divisor);
-			amounts[count++] = amount(weights[node], column);
+			amounts[count++] = column_amount(column, weights[node]);
 		}
 	}
-	if (amount(divisor, column) >= LEAST_PERIOD)
-		return amount(divisor, column);
+	if (column_amount(column, divisor) >= LEAST_PERIOD)
+		return column_amount(column, divisor);
 	if (count < FEWEST_STACKS_FOR_QUARTILE)
 		return 1;
 
@@ -66,7 +61,8 @@ double noise_grain(const Profile *profile, ColumnId id)
 		const Column *samples = profile_column(profile, samples_id);
 
 		if (samples->total > 0)
-			return amount(column->total, column) / amount(samples->total, samples);
+			return column_amount(column, column->total) /
+			       column_amount(samples, samples->total);
 	}
 	if (g_strv_contains(exact_units, column->unit))
 		return 0;

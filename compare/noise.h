@@ -29,8 +29,10 @@ typedef struct {
 	double grain;
 } NoiseSide;
 
-/* How far the machine's speed may have differed: the difference of the wholes over their mean,
- * kept between 0.03 and 0.3. */
+/*
+ * How far the machine's speed may have differed: the difference of the wholes over their mean, kept
+ * between 0.03 and 0.3.
+ */
 double noise_drift(NoiseSide before, NoiseSide after);
 
 /*

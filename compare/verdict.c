@@ -125,7 +125,8 @@ static double test_row(const Evidence *evidence, const Judgement *judgement, Est
 	if (judgement->method == METHOD_INTERLEAVED) {
 		estimate->shift = hodges_lehmann(before, after, VERDICT_LEVEL);
 
-		/* Values that fall in clusters leave the interval wider than their spread implies.
+		/*
+		 * Values that fall in clusters leave the interval wider than their spread implies.
 		 */
 		double width = estimate->shift.high - estimate->shift.low;
 		if (isfinite(width))

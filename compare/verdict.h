@@ -59,8 +59,10 @@ typedef struct {
 void verdicts_judge(const Evidence *rows, guint count, Judgement *judgements);
 Judgement verdict_judge(const Evidence *evidence);
 
-/* The smallest relative change that `runs` interleaved runs a side would catch four times in five,
- * on a machine that gave these timings of one program. Tolerances are left aside. */
+/*
+ * The smallest relative change that `runs` interleaved runs a side would catch four times in five,
+ * on a machine that gave these timings of one program. Tolerances are left aside.
+ */
 double verdict_detectable(Values timings, guint runs);
 /* The interleaved runs a side that would so catch a relative `change`. */
 guint verdict_runs_needed(Values timings, double change);

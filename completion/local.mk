@@ -3,6 +3,3 @@ dist_bashcompletion_DATA = completion/bash/flamedex
 
 zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = completion/zsh/_flamedex
-
-script_tests += tests/cli/completion.sh
-EXTRA_DIST += tests/cli/press_tab.py

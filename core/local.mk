@@ -35,8 +35,8 @@ libflamedex_a_SOURCES += \
 	core/base/xml.c core/base/xml.h \
 	core/model/functions.c core/model/functions.h \
 	core/model/mark.c core/model/mark.h \
-	core/model/memray_files.h \
 	core/model/measurement.c core/model/measurement.h \
+	core/model/memray_files.h \
 	core/model/normalize.c core/model/normalize.h \
 	core/model/outcome.c core/model/outcome.h \
 	core/model/params.c core/model/params.h \
@@ -48,6 +48,7 @@ libflamedex_a_SOURCES += \
 	core/model/transform.c core/model/transform.h \
 	core/model/tree.c core/model/tree.h \
 	core/model/unit.c core/model/unit.h \
+	core/store/ancestry.c core/store/ancestry.h \
 	core/store/digest.h \
 	core/store/events.c core/store/events.h \
 	core/store/history.c core/store/history.h \
@@ -59,7 +60,9 @@ libflamedex_a_SOURCES += \
 	core/store/profile_json.h \
 	core/store/profile_json_read.c \
 	core/store/profile_json_write.c \
+	core/store/pruned.c core/store/pruned.h \
 	core/store/repository.c core/store/repository.h \
+	core/store/reserve.c core/store/reserve.h \
 	core/store/run_json.c core/store/run_json.h \
 	core/store/runs.c core/store/runs.h \
 	core/store/spread.c core/store/spread.h \

@@ -1,4 +1,5 @@
-reader_sources += \
+# Each is one format, and is found by its name in this list.
+reader_sources = \
 	fold/readers/async_profiler_html.c \
 	fold/readers/bpftrace.c \
 	fold/readers/callgrind.c \
@@ -19,8 +20,28 @@ reader_sources += \
 	fold/readers/speedscope.c \
 	fold/readers/xctrace.c
 
-libflamedex_a_SOURCES += \
+libflamedex_a_SOURCES += $(reader_sources) \
 	fold/filter.c fold/filter.h \
+	fold/native/arch.c fold/native/arch.h \
+	fold/native/bytes.h \
+	fold/native/demangle.c fold/native/demangle.h \
+	fold/native/elf_file.c fold/native/elf_file.h \
+	fold/native/elf_symbols.c fold/native/elf_symbols.h \
+	fold/native/expression.c fold/native/expression.h \
+	fold/native/locations.c fold/native/locations.h \
+	fold/native/lookup.h \
+	fold/native/module.c fold/native/module.h \
+	fold/native/naming.c fold/native/naming.h \
+	fold/native/origin.c fold/native/origin.h \
+	fold/native/perf_records.c fold/native/perf_records.h \
+	fold/native/processes.c fold/native/processes.h \
+	fold/native/rule.c fold/native/rule.h \
+	fold/native/sources.c fold/native/sources.h \
+	fold/native/stack_copy.c fold/native/stack_copy.h \
+	fold/native/tally.c fold/native/tally.h \
+	fold/native/text_symbols.c fold/native/text_symbols.h \
+	fold/native/tracker.c fold/native/tracker.h \
+	fold/native/unwind.c fold/native/unwind.h \
 	fold/parts.c fold/parts.h \
 	fold/reader.c fold/reader.h \
 	fold/readers/async_profiler_html/calls.c fold/readers/async_profiler_html/calls.h \
@@ -66,29 +87,6 @@ libflamedex_a_SOURCES += \
 	fold/writers/folded.c fold/writers/folded.h \
 	fold/writers/pprof.c fold/writers/pprof.h \
 	fold/writers/speedscope.c fold/writers/speedscope.h
-
-unit_tests += \
-	tests/fold/call_graph_test \
-	tests/fold/jfr_test \
-	tests/fold/structured_test \
-	tests/fold/text_readers_test \
-	tests/fold/writers_test
-
-script_tests += \
-	tests/fold/callgrind.sh \
-	tests/fold/cpuprofile.sh \
-	tests/fold/firefox.sh \
-	tests/fold/flamegraph_svg.sh \
-	tests/fold/heap_profiles.sh \
-	tests/fold/java_profiles.sh \
-	tests/fold/jfr.sh \
-	tests/fold/pprof.sh \
-	tests/fold/speedscope.sh \
-	tests/fold/tracer_profiles.sh \
-	tests/fold/xctrace.sh
-
-EXTRA_DIST += \
-	tests/lib/reading.sh
 
 BUILT_SOURCES += fold/reader_list.h
 fold/reader_list.h: Makefile

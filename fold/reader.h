@@ -23,7 +23,8 @@ typedef struct {
 
 typedef struct {
 	const char *name; /* for --from */
-	/* A binary format sees the bytes as they are. Others see input_begin_text()'s clean text.
+	/*
+	 * A binary format sees the bytes as they are. Others see input_begin_text()'s clean text.
 	 */
 	bool binary;
 	/* `head` is the first INPUT_HEAD_BYTES, and may end anywhere. */

@@ -94,7 +94,8 @@ static bool closes(char byte)
 	return byte == '>' || byte == ')' || byte == ']' || byte == '}';
 }
 
-/* Where the argument list opens: at the first '(' that is in no bracket and is no part of a name.
+/*
+ * Where the argument list opens: at the first '(' that is in no bracket and is no part of a name.
  */
 static size_t length_before_arguments(const char *name)
 {

@@ -15,5 +15,3 @@ man/flamedex.1: $(man_sources) flamedex$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) man && AWK='$(AWK)' $(SHELL) $(srcdir)/man/from-help \
 		$(srcdir)/man/flamedex.1.in $(VERSION) '$(docdir)' $(MAN_PROGRAM) >$@.new && \
 	mv $@.new $@
-
-script_tests += tests/cli/man.sh

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/base/escape.h"
+#include "core/base/text.h"
 #include "render/module.h"
 #include "render/png_encoder.h"
 
@@ -68,7 +69,7 @@ static void add_bar(Chart *chart, const Bar *bar, double middle, double left, do
 
 static double width_of(const char *text)
 {
-	return CHARACTER_WIDTH * (double)g_utf8_strlen(text, -1);
+	return CHARACTER_WIDTH * (double)text_cells(text);
 }
 
 /* Returns the height that the chart has reached. */

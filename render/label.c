@@ -1,20 +1,12 @@
 #include "render/label.h"
 
 #include "core/base/escape.h"
+#include "core/base/text.h"
 
 #define ELLIPSIS "…"
 #define FEWEST_CUT_CELLS 3
 /* Room for a character and several combining marks, which bounds the work on a huge name. */
 #define MOST_BYTES_PER_CELL 16
-
-static size_t cells_of(gunichar character)
-{
-	if (character < 0x80)
-		return 1;
-	if (g_unichar_iszerowidth(character))
-		return 0;
-	return g_unichar_iswide(character) ? 2 : 1;
-}
 
 void label_fit(GString *label, Span text, size_t cells)
 {
@@ -27,7 +19,7 @@ void label_fit(GString *label, Span text, size_t cells)
 		return;
 	escape_printable(label, start);
 	for (at = cut = label->str; *at && used <= cells;) {
-		used += cells_of(g_utf8_get_char(at));
+		used += text_character_cells(g_utf8_get_char(at));
 		at = g_utf8_next_char(at);
 		if (used < cells)
 			cut = at;

@@ -39,6 +39,8 @@ typedef struct {
  */
 GArray *layout_graph(const Profile *profile, const LayoutRules *rules);
 
-/* Stacks stay in the order that the profile kept, and only neighbours are merged. It draws no
- * union. */
+/*
+ * Stacks stay in the order that the profile kept, and only neighbours are merged. It draws no
+ * union.
+ */
 GArray *layout_chart(const Profile *profile, const LayoutRules *rules);

@@ -1,5 +1,6 @@
 #include "render/legend.h"
 
+#include "core/base/text.h"
 #include "render/captions.h"
 #include "render/change.h"
 
@@ -45,7 +46,7 @@ static void add_swatch(Figure *figure, double x, int step)
 	double em = font_size_of(figure);
 	const char *grey_name = figure->options->noise ? "noise" : "same";
 	const char *name = step ? change_step_name(step) : grey_name;
-	double name_width = (double)g_utf8_strlen(name, -1) * DIGIT_WIDTH * em;
+	double name_width = (double)text_cells(name) * DIGIT_WIDTH * em;
 	Swatch swatch = {
 		.x = round(x),
 		.y = round(figure->frames_bottom + SWATCH_TOP * em),

@@ -1,5 +1,6 @@
 libflamedex_a_SOURCES += \
 	render/amount.c render/amount.h \
+	render/bars.c render/bars.h \
 	render/captions.c render/captions.h \
 	render/change.c render/change.h \
 	render/color.c render/color.h \
@@ -43,28 +44,3 @@ flamedex_draw_so_CFLAGS = $(AM_CFLAGS) $(CAIRO_CFLAGS) $(RSVG_CFLAGS) -fPIC -fvi
 flamedex_draw_so_LDFLAGS = $(AM_LDFLAGS) -shared
 flamedex_draw_so_LDADD = $(RSVG_LIBS) $(CAIRO_LIBS) $(FONTCONFIG_LIBS) $(GLIB_LIBS)
 EXTRA_flamedex_DEPENDENCIES = flamedex-draw.so$(EXEEXT)
-EXTRA_DIST += eslint.config.js package.json package-lock.json tsconfig.json
-
-unit_tests += \
-	tests/render/change_test \
-	tests/render/deflater_test \
-	tests/render/label_test \
-	tests/render/layout_test \
-	tests/render/palette_test \
-	tests/render/preview_test
-
-# It reads the images back with cairo, and needs the module beside it.
-tests_render_preview_test_CFLAGS = $(AM_CFLAGS) $(CAIRO_CFLAGS)
-tests_render_preview_test_LDADD = $(LDADD) $(CAIRO_LIBS)
-EXTRA_tests_render_preview_test_DEPENDENCIES = tests/render/flamedex-draw.so
-CLEANFILES += tests/render/flamedex-draw.so
-tests/render/flamedex-draw.so: flamedex-draw.so$(EXEEXT)
-	$(AM_V_GEN)$(MKDIR_P) tests/render && cp flamedex-draw.so$(EXEEXT) $@
-
-script_tests += \
-	tests/browser/svg.sh \
-	tests/render/diff.sh \
-	tests/render/flags.sh \
-	tests/render/images.sh \
-	tests/render/svg.sh
-EXTRA_DIST += tests/browser/lib.js tests/browser/lib.sh tests/browser/svg.js tests/render/lib.sh

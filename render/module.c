@@ -38,7 +38,7 @@ static GPtrArray *list_directories(void)
 		g_ptr_array_add(directories, beside);
 		g_ptr_array_add(directories, g_canonicalize_filename("../lib/" PACKAGE, beside));
 	}
-	if (!g_ptr_array_find_with_equal_func(directories, PKGLIBDIR, g_str_equal, NULL))
+	if (!text_is_among(PKGLIBDIR, directories))
 		g_ptr_array_add(directories, g_strdup(PKGLIBDIR));
 	return directories;
 }

@@ -49,7 +49,7 @@ PaletteMap *palette_map_read(const char *path, const Reporter *reporter, GError 
 {
 	PaletteMap *map = g_new(PaletteMap, 1);
 
-	map->colors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	map->colors = text_table_new();
 	if (!g_file_test(path, G_FILE_TEST_EXISTS) || read_file(map, path, reporter, error))
 		return map;
 	palette_map_free(map);
@@ -72,15 +72,9 @@ Color palette_map_color(PaletteMap *map, const Frame *frame, Color fallback)
 
 bool palette_map_write(const PaletteMap *map, const char *path, GError **error)
 {
-	g_autoptr(GPtrArray) labels = g_ptr_array_new();
+	g_autoptr(GPtrArray) labels = text_sorted_keys(map->colors);
 	g_autoptr(GString) text = g_string_new(NULL);
-	GHashTableIter entries;
-	void *key;
 
-	g_hash_table_iter_init(&entries, map->colors);
-	while (g_hash_table_iter_next(&entries, &key, NULL))
-		g_ptr_array_add(labels, key);
-	text_sort(labels);
 	for (guint i = 0; i < labels->len; i++) {
 		const char *label = labels->pdata[i];
 		Color color = GPOINTER_TO_UINT(g_hash_table_lookup(map->colors, label));

@@ -4,6 +4,7 @@
 #include "compare/attribution.h"
 #include "core/base/json_tree.h"
 #include "render/render.h"
+#include "site/settings.h"
 
 typedef struct diff_graph DiffGraph;
 

@@ -1,10 +1,7 @@
-/* Addresses within a site, which docs/themes.md lists. People keep them, so they never change. */
-#include "core/base/text.h"
+#include "site/links.h"
+
 #include "core/model/slug.h"
 #include "core/store/run_json.h"
-#include "site/site.h"
-
-#define HASH_DIGITS 10
 
 char *site_revision_page(const char *id)
 {
@@ -18,10 +15,8 @@ static char *name_parts_take(const char *title, json_t *parts_take)
 {
 	g_autoptr(json_t) parts = parts_take;
 	g_autoptr(GString) text = json_tree_format(parts, false);
-	g_autofree char *plain = slug_plain(title);
-	g_autofree char *hash = text_sha256(span_of_string(text));
 
-	return g_strdup_printf("%s--%.*s", plain, HASH_DIGITS, hash);
+	return slug_with_hash(title, span_of_string(text));
 }
 
 char *site_benchmark_folder(const Run *run)

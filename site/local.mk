@@ -1,17 +1,81 @@
 libflamedex_a_SOURCES += \
+	site/bisect/bisections.c site/bisect/bisections.h \
+	site/bisect/page.c site/bisect/page.h \
+	site/comment/cells.c site/comment/cells.h \
+	site/comment/findings.c site/comment/findings.h \
+	site/comment/github.c site/comment/github.h \
+	site/comment/job_files.c site/comment/job_files.h \
+	site/comment/markdown.c site/comment/markdown.h \
+	site/comment/post.c site/comment/post.h \
+	site/comment/quoting.c site/comment/quoting.h \
+	site/comment/workflow_run.c site/comment/workflow_run.h \
 	site/diff_graph.c site/diff_graph.h \
-	site/links.c \
+	site/links.c site/links.h \
 	site/markdown.c site/markdown.h \
+	site/markdown_tables.c site/markdown_tables.h \
+	site/pages/axis.c site/pages/axis.h \
+	site/pages/batch.c site/pages/batch.h \
+	site/pages/benchmark_page.c \
+	site/pages/builder.c site/pages/builder.h \
+	site/pages/catalog.c \
+	site/pages/comparison.c site/pages/comparison.h \
+	site/pages/index_page.c \
+	site/pages/lists.c site/pages/lists.h \
+	site/pages/memory_section.c \
+	site/pages/months.c \
+	site/pages/movers.c site/pages/movers.h \
+	site/pages/normal_names.c site/pages/normal_names.h \
+	site/pages/pages.h \
+	site/pages/profile_section.c \
+	site/pages/revision_page.c site/pages/revision_page.h \
+	site/pages/revision_pages.c \
+	site/pages/scaling.c site/pages/scaling.h \
+	site/pages/scaling_page.c \
+	site/pages/steps.c \
+	site/pages/stretch.c site/pages/stretch.h \
+	site/pages/stretch_csv.c \
+	site/pages/trend.c \
+	site/pages/trend_chart.c site/pages/trend_chart.h \
+	site/pages/variables.c site/pages/variables.h \
 	site/publish/branch.c \
+	site/publish/branch_build.c site/publish/branch_build.h \
+	site/publish/branch_tree.c site/publish/branch_tree.h \
 	site/publish/directory.c \
+	site/publish/file_changes.c site/publish/file_changes.h \
+	site/publish/host.c \
+	site/publish/host_scripts.c site/publish/host_scripts.h \
+	site/publish/mirror.c \
 	site/publish/private_git.c site/publish/private_git.h \
-	site/publish/publish.h \
+	site/publish/publish.c site/publish/publish.h \
+	site/publish/site_files.c site/publish/site_files.h \
+	site/publish/sparse_mirror.c site/publish/sparse_mirror.h \
+	site/publish/ssh.c site/publish/ssh.h \
+	site/publish/tar.c site/publish/tar.h \
+	site/publish/targets.h \
+	site/report/facts.c \
+	site/report/flamegraphs.c \
+	site/report/kept.c \
+	site/report/report.c site/report/report.h \
+	site/report/results.c \
+	site/report/sections.h \
+	site/serve/reply.c site/serve/reply.h \
+	site/serve/server.c site/serve/server.h \
+	site/settings.c site/settings.h \
 	site/site.c site/site.h \
 	site/template.h \
 	site/template_compile.c \
 	site/template_render.c \
 	site/template_step.h \
 	site/theme.c site/theme.h \
-	site/thresholds.c
-
-include site/pages/local.mk
+	site/tracker/body.c site/tracker/body.h \
+	site/tracker/client.c site/tracker/client.h \
+	site/tracker/upload.c site/tracker/upload.h \
+	site/upkeep/check.h \
+	site/upkeep/check_data.c \
+	site/upkeep/check_links.c \
+	site/upkeep/contents.c site/upkeep/contents.h \
+	site/upkeep/inventory.c site/upkeep/inventory.h \
+	site/upkeep/landmarks.c site/upkeep/landmarks.h \
+	site/upkeep/plan.c site/upkeep/plan.h \
+	site/upkeep/retention.c site/upkeep/retention.h \
+	site/viewer/standalone.c site/viewer/standalone.h

@@ -1,36 +1,16 @@
 #include "site/site.h"
 
+#include "core/base/text.h"
 #include "core/model/slug.h"
 #include "site/bisect/page.h"
+#include "site/links.h"
 #include "site/pages/pages.h"
 #include "site/report/report.h"
-
-Renamer *site_renamer(const json_t *setting, GError **error)
-{
-	g_autoptr(Renamer) renamer = renamer_new();
-	const json_t *rules = json_object_get(setting, "rules");
-
-	for (size_t i = 0; i < json_array_size(rules); i++)
-		if (!renamer_add(renamer, json_tree_get_text(json_array_get(rules, i), "match", ""),
-				 json_tree_get_text(json_array_get(rules, i), "replace", ""),
-				 error))
-			return NULL;
-	return g_steal_pointer(&renamer);
-}
-
-Renamer *site_normalizer(const json_t *setting, GError **error)
-{
-	Renamer *renamer = site_renamer(setting, error);
-
-	if (renamer)
-		renamer_add_normalizing(renamer);
-	return renamer;
-}
 
 static bool write_assets(const Builder *builder, GError **error)
 {
 	g_autoptr(GPtrArray) paths = theme_paths(builder->theme);
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 
 	for (guint i = 0; i < paths->len; i++) {
 		Span path = span_of(paths->pdata[i]), name;
@@ -58,7 +38,7 @@ static bool write_redirect(const Builder *builder, const char *folder, const Ent
 
 static bool write_redirects(const Builder *builder, GError **error)
 {
-	g_autoptr(GHashTable) labels = name_set_new();
+	g_autoptr(GHashTable) labels = text_table_new();
 	const Entry *latest = history_latest(builder->history);
 
 	for (guint i = 0; i < builder->history->entries->len; i++) {
@@ -89,7 +69,7 @@ static bool write_viewer(const Builder *builder, GError **error)
 static bool sweep_revisions(const Builder *builder, GError **error)
 {
 	const GPtrArray *entries = builder->history->entries;
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 
 	for (guint i = 0; i < entries->len; i++)
 		g_hash_table_add(kept, revision_slug(((Entry *)entries->pdata[i])->revision->id));

@@ -9,7 +9,8 @@
 
 typedef struct template Template;
 
-/* Gives the text of the file at `path`, which must outlive the template, or false if there is none.
+/*
+ * Gives the text of the file at `path`, which must outlive the template, or false if there is none.
  */
 typedef bool (*TemplateLoader)(const char *path, Span *text, const void *context);
 

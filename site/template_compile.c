@@ -37,14 +37,14 @@ static bool push_source(Compiler *compiler, const char *path, GError **error)
 	return true;
 }
 
-static Step *step_at(const Compiler *compiler, guint index)
+static TemplateStep *step_at(const Compiler *compiler, guint index)
 {
-	return &g_array_index(compiler->steps, Step, index);
+	return &g_array_index(compiler->steps, TemplateStep, index);
 }
 
 static void add_step(Compiler *compiler, StepKind kind, Span text)
 {
-	g_array_append_vals(compiler->steps, &(Step){ kind, text, 0 }, 1);
+	g_array_append_vals(compiler->steps, &(TemplateStep){ kind, text, 0 }, 1);
 }
 
 static bool open_section(Compiler *compiler, StepKind kind, Span name, GError **error)
@@ -68,7 +68,7 @@ static bool close_section(Compiler *compiler, const Source *source, Span name, G
 		return error_set(error, ERROR_USAGE, "expected {{/%.*s}}, found {{/%.*s}}",
 				 SPAN_FORMAT(step_at(compiler, start)->text), SPAN_FORMAT(name));
 	step_at(compiler, start)->partner = compiler->steps->len;
-	g_array_append_vals(compiler->steps, &(Step){ STEP_END, name, start }, 1);
+	g_array_append_vals(compiler->steps, &(TemplateStep){ STEP_END, name, start }, 1);
 	return true;
 }
 
@@ -160,7 +160,7 @@ Template *template_compile(const char *path, TemplateLoader load, const void *co
 {
 	g_autoptr(Template) template = g_new(Template, 1);
 
-	*template = (Template){ g_strdup(path), g_array_new(false, false, sizeof(Step)) };
+	*template = (Template){ g_strdup(path), g_array_new(false, false, sizeof(TemplateStep)) };
 
 	Compiler compiler = { .load = load, .context = context, .steps = template->steps };
 	bool compiled = push_source(&compiler, path, error);

@@ -71,7 +71,7 @@ static void append_value(GString *out, const json_t *value, bool raw)
 }
 
 /* Each of these returns the step after which to go on. */
-static guint enter_section(Scopes *scopes, const Step *step, guint at)
+static guint enter_section(Scopes *scopes, const TemplateStep *step, guint at)
 {
 	const json_t *value = look_up(scopes, step->text);
 	Scope scope = { .value = value };
@@ -86,7 +86,7 @@ static guint enter_section(Scopes *scopes, const Step *step, guint at)
 	return at;
 }
 
-static guint end_section(Scopes *scopes, const Step *step, guint at)
+static guint end_section(Scopes *scopes, const TemplateStep *step, guint at)
 {
 	g_assert(scopes->depth > 1);
 
@@ -105,7 +105,7 @@ GString *template_render(const Template *template, const json_t *data, GError **
 	Scopes scopes = { .scopes = { { .value = data } }, .depth = 1 };
 
 	for (guint at = 0, taken = 0; at < template->steps->len; at++) {
-		const Step *step = &g_array_index(template->steps, Step, at);
+		const TemplateStep *step = &g_array_index(template->steps, TemplateStep, at);
 
 		if (out->len > LARGEST_PAGE_BYTES || ++taken > MOST_STEPS_TAKEN) {
 			error_set(error, ERROR_USAGE,

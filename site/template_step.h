@@ -19,7 +19,7 @@ typedef struct {
 	StepKind kind;
 	Span text;     /* the text, or the tag's name */
 	guint partner; /* a section's end, or an end's section */
-} Step;
+} TemplateStep;
 
 struct template
 {

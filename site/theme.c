@@ -133,15 +133,7 @@ json_t *theme_save(const Theme *theme, Store *store, GError **error)
 
 GPtrArray *theme_paths(const Theme *theme)
 {
-	GPtrArray *paths = g_ptr_array_new();
-	GHashTableIter iterator;
-	void *path;
-
-	g_hash_table_iter_init(&iterator, theme->files);
-	while (g_hash_table_iter_next(&iterator, &path, NULL))
-		g_ptr_array_add(paths, path);
-	text_sort(paths);
-	return paths;
+	return text_sorted_keys(theme->files);
 }
 
 Span theme_file(const Theme *theme, const char *path)

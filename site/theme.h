@@ -1,4 +1,5 @@
-/* A theme's files: those built into the program, with the user's in place of any of the same path.
+/*
+ * A theme's files: those built into the program, with the user's in place of any of the same path.
  */
 #pragma once
 
@@ -16,8 +17,10 @@ Theme *theme_restore(const Store *store, json_t *setting, GError **error);
 void theme_free(Theme *theme);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Theme, theme_free)
 
-/* Stores the user's files, so that the site can be rebuilt from data/ alone, and describes the
- * theme. */
+/*
+ * Stores the user's files, so that the site can be rebuilt from data/ alone, and describes the
+ * theme.
+ */
 json_t *theme_save(const Theme *theme, Store *store, GError **error);
 
 /* Every path, sorted. The array borrows them. */

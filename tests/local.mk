@@ -1,6 +1,186 @@
-# Unit tests are cmocka programs, and script tests are TAP shell scripts. A unit test's source is
-# its name plus ".c", and LDADD gives it its libraries.
-# Job tests run whole examples, workflows and pages of the manual, and `JOB_TESTS=` leaves them out.
+# cmocka programs. Each one's source is its name plus ".c".
+unit_tests = \
+	tests/base/parsers_test \
+	tests/base/scan_test \
+	tests/bisect/search_test \
+	tests/collect/collect_test \
+	tests/comment/http_test \
+	tests/comment/markdown_test \
+	tests/compare/attribution_test \
+	tests/compare/busy_machine_test \
+	tests/compare/changes_test \
+	tests/compare/statistics_test \
+	tests/compare/verdict_test \
+	tests/fold/call_graph_test \
+	tests/fold/jfr_test \
+	tests/fold/shortcuts_test \
+	tests/fold/structured_test \
+	tests/fold/text_readers_test \
+	tests/fold/writers_test \
+	tests/model/names_test \
+	tests/model/profile_test \
+	tests/native/damage_test \
+	tests/native/parts_test \
+	tests/native/tracker_test \
+	tests/range/recipe_test \
+	tests/render/change_test \
+	tests/render/deflater_test \
+	tests/render/label_test \
+	tests/render/layout_test \
+	tests/render/palette_test \
+	tests/render/preview_test \
+	tests/results/import_test \
+	tests/results/outcome_test \
+	tests/site/template_test \
+	tests/store/profile_file_test
+
+# Shell scripts that speak TAP.
+script_tests = \
+	tests/bisect/command.sh \
+	tests/bisect/ini.sh \
+	tests/bisect/inside.sh \
+	tests/browser/pages.sh \
+	tests/browser/svg.sh \
+	tests/browser/viewer.sh \
+	tests/browser/viewer_model.sh \
+	tests/cli/completion.sh \
+	tests/cli/man.sh \
+	tests/cli/ranks.sh \
+	tests/cli/usage.sh \
+	tests/collect/doctor.sh \
+	tests/collect/drivers.sh \
+	tests/collect/sampling.sh \
+	tests/collect/workload.sh \
+	tests/comment/post.sh \
+	tests/comment/rendered.sh \
+	tests/comment/workflow_run.sh \
+	tests/compare/log.sh \
+	tests/compare/measured.sh \
+	tests/compare/stored.sh \
+	tests/fold/callgrind.sh \
+	tests/fold/cpuprofile.sh \
+	tests/fold/firefox.sh \
+	tests/fold/flamegraph_svg.sh \
+	tests/fold/folded.sh \
+	tests/fold/heap_profiles.sh \
+	tests/fold/input.sh \
+	tests/fold/java_profiles.sh \
+	tests/fold/jfr.sh \
+	tests/fold/perf_script.sh \
+	tests/fold/pprof.sh \
+	tests/fold/speedscope.sh \
+	tests/fold/tracer_profiles.sh \
+	tests/fold/xctrace.sh \
+	tests/manual/text.sh \
+	tests/native/live.sh \
+	tests/native/names.sh \
+	tests/native/perf_data.sh \
+	tests/native/unwinding.sh \
+	tests/pages/contents.sh \
+	tests/pages/updates.sh \
+	tests/publish/branch.sh \
+	tests/publish/host.sh \
+	tests/publish/http.sh \
+	tests/publish/tar.sh \
+	tests/range/benchmarks.sh \
+	tests/range/configuration.sh \
+	tests/range/init.sh \
+	tests/range/interleave.sh \
+	tests/range/noise.sh \
+	tests/range/run.sh \
+	tests/render/diff.sh \
+	tests/render/flags.sh \
+	tests/render/images.sh \
+	tests/render/svg.sh \
+	tests/report/report.sh \
+	tests/report/serve.sh \
+	tests/results/formats.sh \
+	tests/results/import.sh \
+	tests/results/logs.sh \
+	tests/site/publish.sh \
+	tests/site/site.sh \
+	tests/store/history.sh \
+	tests/tracker/publish.sh \
+	tests/upkeep/adoption.sh \
+	tests/upkeep/check.sh \
+	tests/upkeep/crashes.sh \
+	tests/upkeep/frozen.sh \
+	tests/upkeep/prune.sh
+
+# Scripts that run whole examples, workflows and pages of the manual. `JOB_TESTS=` leaves them out.
+job_tests = \
+	tests/action/actionlint.sh \
+	tests/action/gitlab.sh \
+	tests/action/install.sh \
+	tests/action/pull_request.sh \
+	tests/action/push.sh \
+	tests/examples/bisect.sh \
+	tests/examples/cpu_scaling.sh \
+	tests/examples/jvm_pages.sh \
+	tests/examples/memory_range.sh \
+	tests/examples/pull_request.sh \
+	tests/install/staged.sh \
+	tests/manual/commands.sh
+
+bench_programs = \
+	tests/bisect/simulate \
+	tests/compare/replay \
+	tests/pages/make_history
+
+EXTRA_DIST += $(job_tests) $(script_tests) \
+	tests/action/expressions.py \
+	tests/action/github.py \
+	tests/action/lib.sh \
+	tests/action/stand_ins.py \
+	tests/bench/bisect.sh \
+	tests/bench/budget.sh \
+	tests/bench/finish.sh \
+	tests/bench/make_inputs.js \
+	tests/bench/publish.sh \
+	tests/bench/race.py \
+	tests/bench/record.sh \
+	tests/bench/site.sh \
+	tests/bench/speed.sh \
+	tests/bench/verdicts.sh \
+	tests/bench/viewer.js \
+	tests/bench/viewer.sh \
+	tests/bisect/history.h \
+	tests/bisect/lib.sh \
+	tests/browser/launch.js \
+	tests/browser/lib.js \
+	tests/browser/lib.sh \
+	tests/browser/pages.js \
+	tests/browser/svg.js \
+	tests/browser/viewer.js \
+	tests/browser/viewer_lib.js \
+	tests/browser/viewer_model.js \
+	tests/browser/viewer_site.js \
+	tests/cli/press_tab.py \
+	tests/collect/lib.sh \
+	tests/comment/lib.sh \
+	tests/comment/mock_github.py \
+	tests/compare/lib.sh \
+	tests/compare/numbers.h \
+	tests/compare/vectors.h \
+	tests/examples/lib.sh \
+	tests/fixtures \
+	tests/install/main-job \
+	tests/install/routes.sh \
+	tests/lib/reading.sh \
+	tests/lib/repository.sh \
+	tests/lib/tap.sh \
+	tests/native/lib.sh \
+	tests/pages/lib.sh \
+	tests/pages/long_history.sh \
+	tests/publish/git_server.py \
+	tests/publish/lib.sh \
+	tests/range/lib.sh \
+	tests/render/lib.sh \
+	tests/tracker/mock_tracker.py \
+	tests/upkeep/fault.c
+
+check_PROGRAMS = $(unit_tests)
+EXTRA_PROGRAMS = $(bench_programs) tests/fuzz/fuzz
 TESTS = $(JOB_TESTS) $(script_tests) $(unit_tests)
 JOB_TESTS = $(job_tests)
 LDADD = tests/libtest.a libflamedex.a $(system_libs) $(CMOCKA_LIBS)
@@ -17,31 +197,16 @@ SH_LOG_COMPILER = $(LOG_COMPILER)
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP G_SLICE=always-malloc \
 	FLAMEDEX_BUILD='$(abs_builddir)' FLAMEDEX_SOURCE='$(abs_srcdir)';
 
-EXTRA_DIST += $(job_tests) $(script_tests) tests/fixtures tests/lib/repository.sh tests/lib/tap.sh
+tests_range_recipe_test_SOURCES = tests/range/recipe_test.c cli/config/configuration.c \
+	cli/config/recipe.c cli/config/setting.c
 
-unit_tests += \
-	tests/base/parsers_test \
-	tests/base/scan_test \
-	tests/fold/shortcuts_test \
-	tests/model/names_test \
-	tests/model/profile_test \
-	tests/site/template_test \
-	tests/store/profile_file_test
-
-script_tests += \
-	tests/cli/ranks.sh \
-	tests/cli/usage.sh \
-	tests/fold/folded.sh \
-	tests/fold/input.sh \
-	tests/fold/perf_script.sh \
-	tests/manual/text.sh \
-	tests/site/publish.sh \
-	tests/site/site.sh \
-	tests/store/history.sh
-
-job_tests += tests/manual/commands.sh
-
-EXTRA_DIST += tests/bench/race.py tests/bench/speed.sh tests/bench/make_inputs.js
+# This one reads the images back with cairo, and needs the module beside it.
+tests_render_preview_test_CFLAGS = $(AM_CFLAGS) $(CAIRO_CFLAGS)
+tests_render_preview_test_LDADD = $(LDADD) $(CAIRO_LIBS)
+EXTRA_tests_render_preview_test_DEPENDENCIES = tests/render/flamedex-draw.so
+CLEANFILES += tests/render/flamedex-draw.so
+tests/render/flamedex-draw.so: flamedex-draw.so$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) tests/render && cp flamedex-draw.so$(EXEEXT) $@
 
 .PHONY: bench fuzz fuzzer
 bench: all
@@ -52,8 +217,16 @@ bench: all
 fuzz:
 	$(srcdir)/scripts/fuzz fuzz $(TARGETS)
 
-EXTRA_PROGRAMS += tests/fuzz/fuzz
 tests_fuzz_fuzz_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 tests_fuzz_fuzz_LDADD = libflamedex.a $(system_libs)
 fuzzer: $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) tests/fuzz/fuzz
+
+installcheck-local:
+	$(srcdir)/tests/install/main-job '$(DESTDIR)$(bindir)/flamedex$(EXEEXT)'
+
+# Each route compiles everything anew, which is too slow for `make check`.
+.PHONY: check-install
+check-install:
+	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/install/routes.sh $(ROUTES) | \
+		$(AWK) '{ print } /^not ok|^1\.\.0/ { failed = 1 } END { exit failed || !NR }'

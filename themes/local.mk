@@ -1,4 +1,4 @@
-theme_files += \
+theme_files = \
 	themes/default/assets/icon.svg \
 	themes/default/assets/pages/charts.css \
 	themes/default/assets/pages/filters.js \
@@ -6,8 +6,39 @@ theme_files += \
 	themes/default/assets/pages/hover.js \
 	themes/default/assets/pages/search.js \
 	themes/default/assets/style.css \
+	themes/default/assets/viewer/actions.js \
+	themes/default/assets/viewer/calls.js \
+	themes/default/assets/viewer/catalog.js \
+	themes/default/assets/viewer/colors.js \
+	themes/default/assets/viewer/details.js \
+	themes/default/assets/viewer/dom.js \
+	themes/default/assets/viewer/download.js \
+	themes/default/assets/viewer/format.js \
+	themes/default/assets/viewer/functions.js \
+	themes/default/assets/viewer/gestures.js \
+	themes/default/assets/viewer/graph.js \
+	themes/default/assets/viewer/labels.js \
+	themes/default/assets/viewer/layout.js \
+	themes/default/assets/viewer/loader.js \
+	themes/default/assets/viewer/main.js \
+	themes/default/assets/viewer/model.js \
+	themes/default/assets/viewer/names.js \
+	themes/default/assets/viewer/noise.js \
+	themes/default/assets/viewer/painter.js \
+	themes/default/assets/viewer/pickers.js \
+	themes/default/assets/viewer/profile.js \
+	themes/default/assets/viewer/save.js \
+	themes/default/assets/viewer/stacks.js \
+	themes/default/assets/viewer/state.js \
+	themes/default/assets/viewer/steps.js \
+	themes/default/assets/viewer/table.js \
+	themes/default/assets/viewer/toolbar.js \
+	themes/default/assets/viewer/trend.js \
+	themes/default/assets/viewer/viewer.css \
+	themes/default/assets/viewer/viewer.js \
 	themes/default/bar.html \
 	themes/default/benchmark.html \
+	themes/default/bisect.html \
 	themes/default/card.html \
 	themes/default/change.html \
 	themes/default/footer.html \
@@ -24,17 +55,20 @@ theme_files += \
 	themes/default/scaling.html \
 	themes/default/scaling_chart.html \
 	themes/default/scripts.html \
+	themes/default/standalone.html \
 	themes/default/step.html \
 	themes/default/tags.html \
 	themes/default/ticks.html \
 	themes/default/trend_chart.html \
 	themes/default/unmerged.html \
+	themes/default/viewer.html \
+	themes/default/viewer_body.html \
 	themes/plain/assets/plain.css \
 	themes/plain/head.html \
 	themes/plain/scripts.html \
 	themes/plain/viewer.html
 
-EXTRA_DIST += $(theme_files)
+EXTRA_DIST += $(theme_files) themes/tsconfig.json
 CLEANFILES += themes/theme_files.c
 nodist_libflamedex_a_SOURCES += themes/theme_files.c
 

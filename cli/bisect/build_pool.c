@@ -10,7 +10,7 @@ typedef struct {
 } Member;
 
 struct build_pool {
-	const Builder *builder;
+	const BuildSetup *setup;
 	const Job *job;
 	GPtrArray *members; /* the last used last */
 };
@@ -25,11 +25,11 @@ static void member_free(void *data)
 	g_free(member);
 }
 
-BuildPool *build_pool_new(const Builder *builder, const Job *job)
+BuildPool *build_pool_new(const BuildSetup *setup, const Job *job)
 {
 	BuildPool *pool = g_new(BuildPool, 1);
 
-	*pool = (BuildPool){ builder, job, g_ptr_array_new_with_free_func(member_free) };
+	*pool = (BuildPool){ setup, job, g_ptr_array_new_with_free_func(member_free) };
 	return pool;
 }
 
@@ -52,22 +52,22 @@ static Build *build_commit(const BuildPool *pool, const Line *line, guint positi
 {
 	const Revision *commit = line_commit(line, position);
 
-	report(pool->builder->reporter, REPORT_NOTE, "trying %.12s (%s)", commit->id,
+	report(pool->setup->reporter, REPORT_NOTE, "trying %.12s (%s)", commit->id,
 	       commit->subject ? commit->subject : "");
 	if (!line->host)
-		return build_obtain(pool->builder, commit, pool->job->variant, error);
+		return build_obtain(pool->setup, commit, pool->job->variant, error);
 
 	/* As a part of the build's command, the pin also keeps the build apart in the cache. */
-	Recipe recipe = *pool->builder->recipe;
-	Builder builder = *pool->builder;
+	Recipe recipe = *pool->setup->recipe;
+	BuildSetup setup = *pool->setup;
 	g_autoptr(Revision) host = revision_new(line->host);
 	g_autofree char *command =
 		g_strdup_printf("pinned=%s\n%s\n%s", commit->id, line->pin,
 				recipe.build_command ? recipe.build_command : "");
 
 	recipe.build_command = command;
-	builder.recipe = &recipe;
-	return build_obtain(&builder, host, pool->job->variant, error);
+	setup.recipe = &recipe;
+	return build_obtain(&setup, host, pool->job->variant, error);
 }
 
 static Member *obtain(BuildPool *pool, const Line *line, guint position, GError **error)
@@ -104,7 +104,7 @@ const Build *build_pool_build(BuildPool *pool, const Line *line, guint position,
 GPtrArray *build_pool_run(BuildPool *pool, const Line *line, guint position, int passes,
 			  GError **error)
 {
-	const Reporter *reporter = pool->builder->reporter;
+	const Reporter *reporter = pool->setup->reporter;
 	Member *member = obtain(pool, line, position, error);
 
 	if (!member)

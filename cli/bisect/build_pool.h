@@ -7,7 +7,7 @@
 typedef struct build_pool BuildPool;
 
 /* Both are borrowed. */
-BuildPool *build_pool_new(const Builder *builder, const Job *job);
+BuildPool *build_pool_new(const BuildSetup *setup, const Job *job);
 void build_pool_free(BuildPool *pool);
 
 /* Names what is built for a commit of a line. */
@@ -21,7 +21,8 @@ typedef enum {
 	PASS_PROFILED = 2,
 } Passes;
 
-/* Runs the job once for each of `passes`, and returns an array of Aggregate, which may have failed.
+/*
+ * Runs the job once for each of `passes`, and returns an array of Aggregate, which may have failed.
  */
 GPtrArray *build_pool_run(BuildPool *pool, const Line *line, guint position, int passes,
 			  GError **error);

@@ -7,20 +7,20 @@
 
 static char *journal_path(const Evaluator *evaluator, const Line *line)
 {
-	const Builder *builder = &evaluator->runner->builder;
+	const BuildSetup *setup = &evaluator->runner->setup;
 	g_autofree char *question =
-		g_strdup_printf("%s\n%s\n%s\n%s\n%s\n%s\n%s\n%.0f", builder->checkout,
-				builder->toolchain, evaluator->job->hash, line_commit(line, 0)->id,
+		g_strdup_printf("%s\n%s\n%s\n%s\n%s\n%s\n%s\n%.0f", setup->checkout,
+				setup->toolchain, evaluator->job->hash, line_commit(line, 0)->id,
 				line_commit(line, line->commits->len - 1)->id,
 				evaluator->target.result ? evaluator->target.result : "",
 				evaluator->target.metric ? evaluator->target.metric : "",
 				1000 * evaluator->job->bench->timeout_seconds);
 	g_autofree char *hash = text_sha256(span_of(question));
 
-	return g_build_filename(builder->cache, "bisections", hash, NULL);
+	return g_build_filename(setup->cache, "bisections", hash, NULL);
 }
 
-Evaluator *evaluator_new(JobRunner *runner, Target target, const Line *line,
+Evaluator *evaluator_new(JobRunner *runner, BisectTarget target, const Line *line,
 			 const GPtrArray *stored, GError **error)
 {
 	g_autoptr(Evaluator) evaluator = g_new0(Evaluator, 1);
@@ -28,13 +28,13 @@ Evaluator *evaluator_new(JobRunner *runner, Target target, const Line *line,
 	evaluator->runner = runner;
 	evaluator->job = runner->jobs->pdata[0];
 	evaluator->target = target;
-	evaluator->pool = build_pool_new(&runner->builder, evaluator->job);
-	evaluator->stored = runner->builder.rebuilds
+	evaluator->pool = build_pool_new(&runner->setup, evaluator->job);
+	evaluator->stored = runner->setup.rebuilds
 				    ? g_hash_table_new(g_str_hash, g_str_equal)
 				    : stored_runs_index(stored, runner, evaluator->job);
 
 	g_autofree char *path = journal_path(evaluator, line);
-	evaluator->journal = journal_open(path, runner->builder.rebuilds, error);
+	evaluator->journal = journal_open(path, runner->setup.rebuilds, error);
 	return evaluator->journal ? g_steal_pointer(&evaluator) : NULL;
 }
 
@@ -182,8 +182,8 @@ static bool store_aggregates(const Evaluator *evaluator, const char *id,
 {
 	g_autoptr(Revision) revision =
 		repository_read_commit(evaluator->line->repository, id, error);
-	const Origin origin = { revision, evaluator->job,
-				evaluator->runner->measuring->pull_request, NULL };
+	const RunOrigin origin = { revision, evaluator->job,
+				   evaluator->runner->measuring->pull_request, NULL };
 	g_autoptr(GPtrArray) runs =
 		revision ? job_runner_store(evaluator->runner, &origin, aggregates, error) : NULL;
 
@@ -241,7 +241,7 @@ static void adopt_metric(Evaluator *evaluator, const json_t *record)
 	evaluator->unit = g_strdup(json_tree_get_text(record, "unit", ""));
 	evaluator->rules.better = better_from_name(json_tree_get_text(record, "better", NULL));
 	evaluator->rules.tolerance = tolerance_of(
-		evaluator->runner->builder.recipe->thresholds,
+		evaluator->runner->setup.recipe->thresholds,
 		json_tree_get_text(record, "benchmark", ""),
 		&(Measurement){ .metric = evaluator->metric,
 				.unit = evaluator->unit,

@@ -9,7 +9,7 @@
 typedef struct {
 	JobRunner *runner;
 	const Job *job;
-	Target target;
+	BisectTarget target;
 	bool takes_last; /* of a run's values the last counts, instead of their median */
 	BuildPool *pool;
 	Journal *journal;
@@ -26,16 +26,16 @@ typedef struct {
 
 /*
  * Measures the runner's one job. `stored`, an array of Run, is borrowed. If the runner's
- * builder rebuilds, nothing is reused.
+ * setup rebuilds, nothing is reused.
  */
-Evaluator *evaluator_new(JobRunner *runner, Target target, const Line *line,
+Evaluator *evaluator_new(JobRunner *runner, BisectTarget target, const Line *line,
 			 const GPtrArray *stored, GError **error);
 void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 static inline const Reporter *evaluator_reporter(const Evaluator *evaluator)
 {
-	return evaluator->runner->builder.reporter;
+	return evaluator->runner->setup.reporter;
 }
 
 /* Whether the metric is METRIC_WORKS. */

@@ -209,7 +209,7 @@ static bool copy_entry(const IniEntry *entry, void *context, G_GNUC_UNUSED GErro
 	return true;
 }
 
-void bisect_ini_write(Output *out, const Line *line, const Target *target, const Job *job,
+void bisect_ini_write(Output *out, const Line *line, const BisectTarget *target, const Job *job,
 		      const Config *config)
 {
 	Excerpt excerpt = { out, job, SECTION, "" };

@@ -24,5 +24,5 @@ void bisect_ini_free(BisectIni *ini);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BisectIni, bisect_ini_free)
 
 /* Writes the file that asks for this bisection, with what `config` says of its job. */
-void bisect_ini_write(Output *out, const Line *line, const Target *target, const Job *job,
+void bisect_ini_write(Output *out, const Line *line, const BisectTarget *target, const Job *job,
 		      const Config *config);

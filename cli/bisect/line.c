@@ -62,8 +62,8 @@ Line *line_new(LineKind kind, const char *name, const char *repository, const ch
 
 	g_autofree char *rows =
 		git_text(&(Git){ .directory = repository },
-			 GIT_ARGUMENTS("log", "--no-show-signature", "--format=%H %s",
-				       "--first-parent", "--reverse", to, "--not", from, "--"),
+			 TEXT_LIST("log", "--no-show-signature", "--format=%H %s", "--first-parent",
+				   "--reverse", to, "--not", from, "--"),
 			 error);
 	if (!rows)
 		return NULL;
@@ -87,7 +87,7 @@ Line *line_new(LineKind kind, const char *name, const char *repository, const ch
 static bool is_ancestor(const char *top, const Revision *older, const Revision *newer)
 {
 	return git_run(&(Git){ .directory = top },
-		       GIT_ARGUMENTS("merge-base", "--is-ancestor", older->id, newer->id), NULL);
+		       TEXT_LIST("merge-base", "--is-ancestor", older->id, newer->id), NULL);
 }
 
 static bool check_order(const char *top, const Revision *good, const Revision *bad, GError **error)
@@ -105,7 +105,7 @@ static bool check_order(const char *top, const Revision *good, const Revision *b
 			bad->id, good->id);
 
 	g_autofree char *base = git_text(&(Git){ .directory = top },
-					 GIT_ARGUMENTS("merge-base", good->id, bad->id), NULL);
+					 TEXT_LIST("merge-base", good->id, bad->id), NULL);
 	if (base)
 		return error_set(error, ERROR_USAGE,
 				 "GOOD is not an ancestor of BAD; start from the commit that they "

@@ -53,7 +53,8 @@ Line *line_between(const char *top, const char *good, const char *bad, const Rep
 GPtrArray *lines_inside(const Line *line, guint position, const Config *config,
 			const Reporter *reporter);
 
-/* For cli/bisect/pins.c. The commits up to `to` that `from` lacks, after the one they start from.
+/*
+ * For cli/bisect/pins.c. The commits up to `to` that `from` lacks, after the one they start from.
  */
 Line *line_new(LineKind kind, const char *name, const char *repository, const char *from,
 	       const char *to, GError **error);

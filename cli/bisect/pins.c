@@ -2,6 +2,7 @@
 
 #include "collect/range/worktree.h"
 #include "core/base/git.h"
+#include "core/base/text.h"
 #include "core/model/normalize.h"
 #include "core/store/repository.h"
 
@@ -51,8 +52,8 @@ void pins_add_submodules(GPtrArray *lines, const Move *move)
 {
 	g_autoptr(GString) changes =
 		git_output(&(Git){ .directory = move->top },
-			   GIT_ARGUMENTS("diff-tree", "-r", "-z", "--no-renames",
-					 "--ignore-submodules=none", move->parent, move->commit),
+			   TEXT_LIST("diff-tree", "-r", "-z", "--no-renames",
+				     "--ignore-submodules=none", move->parent, move->commit),
 			   SPAN(""), NULL);
 	Span rest = changes ? span_of_string(changes) : SPAN(""), fields, path, from, to;
 
@@ -116,8 +117,8 @@ static bool pin_read(Pin *pin, const Dependency *dependency, const char *top, co
 		     GError **error)
 {
 	g_autofree char *object = g_strconcat(commit, ":", dependency->file, NULL);
-	g_autofree char *text = git_text(&(Git){ .directory = top },
-					 GIT_ARGUMENTS("cat-file", "blob", object), error);
+	g_autofree char *text =
+		git_text(&(Git){ .directory = top }, TEXT_LIST("cat-file", "blob", object), error);
 	g_autoptr(GMatchInfo) match = NULL;
 	int start = 0;
 
@@ -180,8 +181,7 @@ static Line *follow_dependency(const Move *move, const Config *config, const cha
 
 static bool note_name(const IniEntry *entry, void *names, G_GNUC_UNUSED GError **error)
 {
-	if (g_str_equal(entry->section, SECTION) &&
-	    !g_ptr_array_find_with_equal_func(names, entry->name, g_str_equal, NULL))
+	if (g_str_equal(entry->section, SECTION) && !text_is_among(entry->name, names))
 		g_ptr_array_add(names, entry->name);
 	return true;
 }

@@ -1,10 +1,12 @@
 #include "cli/bisect/stored.h"
 
+#include "core/base/order.h"
+
 static int compare_newest_first(const void *first, const void *second)
 {
 	const Run *a = *(Run *const *)first, *b = *(Run *const *)second;
 
-	return (a->time_ms < b->time_ms) - (a->time_ms > b->time_ms);
+	return ORDER_OF(b->time_ms, a->time_ms);
 }
 
 GHashTable *stored_runs_index(const GPtrArray *stored, const JobRunner *runner, const Job *job)

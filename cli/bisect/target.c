@@ -142,7 +142,8 @@ static bool has_reported(const Recipe *recipe, const Bench *bench, const char *s
 	return false;
 }
 
-bool target_settle(Target *target, const Recipe *recipe, const GPtrArray *stored, GError **error)
+bool target_settle(BisectTarget *target, const Recipe *recipe, const GPtrArray *stored,
+		   GError **error)
 {
 	g_autoptr(GPtrArray) reporting = g_ptr_array_new();
 	g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -189,7 +190,7 @@ static bool is_axis(const Recipe *recipe, const char *param)
 	return false;
 }
 
-char *target_absorb_params(const Target *target, const Recipe *recipe, GStrv params)
+char *target_absorb_params(const BisectTarget *target, const Recipe *recipe, GStrv params)
 {
 	if (!target->result)
 		return NULL;
@@ -213,7 +214,7 @@ bool metric_is_timing(const char *metric)
 	return metric && g_strv_contains(timings, metric);
 }
 
-bool target_check_jobs(const Target *target, const GPtrArray *jobs, GError **error)
+bool target_check_jobs(const BisectTarget *target, const GPtrArray *jobs, GError **error)
 {
 	const Bench *bench = ((const Job *)jobs->pdata[0])->bench;
 	g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);

@@ -11,22 +11,23 @@ typedef struct {
 	const char *bench;  /* a section of the configuration */
 	const char *result; /* one of the benchmarks that its command reports */
 	const char *metric;
-} Target;
+} BisectTarget;
 
 /*
  * If `bench` names no section, it becomes the `result` of the section that reports it: the one
  * that did so in `stored`, an array of Run, or else the only one that reports any.
  */
-bool target_settle(Target *target, const Recipe *recipe, const GPtrArray *stored, GError **error);
+bool target_settle(BisectTarget *target, const Recipe *recipe, const GPtrArray *stored,
+		   GError **error);
 
 /*
  * Takes the "NAME=VALUE" that are no parameters of the section out of `params`, which may be NULL,
  * and returns the selector of the result that has them. NULL if the target has no `result`.
  */
-char *target_absorb_params(const Target *target, const Recipe *recipe, GStrv params);
+char *target_absorb_params(const BisectTarget *target, const Recipe *recipe, GStrv params);
 
 /* Checks that there is one job, and its metric as far as that is known before it runs. */
-bool target_check_jobs(const Target *target, const GPtrArray *jobs, GError **error);
+bool target_check_jobs(const BisectTarget *target, const GPtrArray *jobs, GError **error);
 
 /* A run's benchmark and parameters, in the form that selects exactly it. */
 char *target_title(const Run *run);

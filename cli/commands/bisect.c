@@ -22,7 +22,7 @@ typedef struct {
 	const Config *config;
 	Recipe *recipe;
 	GPtrArray *stored;
-	Target target;
+	BisectTarget target;
 	char *selector;
 	GPtrArray *lines;
 	JobRunner *runner;
@@ -108,10 +108,10 @@ static bool load_recipe(Bisecting *bisecting, GError **error)
 static bool choose_target(Bisecting *bisecting, GError **error)
 {
 	const BisectIni *ini = bisecting->ini;
-	Target *target = &bisecting->target;
+	BisectTarget *target = &bisecting->target;
 	g_autoptr(Store) store = workspace_open_site(bisecting->app, error);
 
-	*target = (Target){ bisecting->bench, bisecting->result, bisecting->metric };
+	*target = (BisectTarget){ bisecting->bench, bisecting->result, bisecting->metric };
 	if (!store || !(bisecting->stored = runs_read_all(store, error)) ||
 	    !target_settle(target, bisecting->recipe, bisecting->stored, error))
 		return false;
@@ -188,7 +188,7 @@ static bool update_site(Bisecting *bisecting, const json_t *result, GError **err
 
 static bool work(Bisecting *bisecting, Output *out, GError **error)
 {
-	bisecting->runner->builder.rebuilds = bisecting->rebuilds;
+	bisecting->runner->setup.rebuilds = bisecting->rebuilds;
 	bisecting->evaluator = evaluator_new(bisecting->runner, bisecting->target,
 					     bisecting->lines->pdata[0], bisecting->stored, error);
 	if (!bisecting->evaluator)

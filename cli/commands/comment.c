@@ -8,7 +8,7 @@
 #include "site/comment/job_files.h"
 #include "site/comment/post.h"
 #include "site/comment/quoting.h"
-#include "site/comment/relay.h"
+#include "site/comment/workflow_run.h"
 
 #define DEFAULT_API_URL "https://api.github.com"
 #define DEFAULT_WAIT_S 180
@@ -21,7 +21,7 @@ typedef struct {
 	int pull_request, wait_s;
 
 	json_t *report, *event;
-	const json_t *relayed_run; /* in a workflow_run job, the run that made the report */
+	const json_t *workflow_run; /* in a workflow_run job, the run that made the report */
 	bool only_changes;
 	char *marker;
 	GString *markdown;
@@ -131,7 +131,7 @@ static bool read_event(Commenting *commenting, GError **error)
 	g_autoptr(GBytes) text = path ? file_read(path, error) : NULL;
 
 	commenting->event = text ? json_tree_parse(path, span_of_bytes(text), error) : NULL;
-	commenting->relayed_run = json_object_get(commenting->event, "workflow_run");
+	commenting->workflow_run = json_object_get(commenting->event, "workflow_run");
 	return !path || commenting->event;
 }
 
@@ -141,8 +141,8 @@ static char *run_url(const Commenting *commenting)
 	const char *server = variable("GITHUB_SERVER_URL"), *id = variable("GITHUB_RUN_ID");
 	const char *repository = variable("GITHUB_REPOSITORY");
 
-	if (commenting->relayed_run)
-		return g_strdup(json_tree_get_text(commenting->relayed_run, "html_url", NULL));
+	if (commenting->workflow_run)
+		return g_strdup(json_tree_get_text(commenting->workflow_run, "html_url", NULL));
 	return server && repository && id
 		       ? g_strdup_printf("%s/%s/actions/runs/%s", server, repository, id)
 		       : NULL;
@@ -190,9 +190,9 @@ static bool post_once(Commenting *commenting, GitHub *github, GError **error)
 	Posting posting = { commenting->pull_request, commenting->marker, body, commenting->author,
 			    !has_news };
 
-	if (commenting->relayed_run &&
-	    !relay_find_pull_request(github, commenting->relayed_run, commenting->report,
-				     &posting.pull_request, error))
+	if (commenting->workflow_run &&
+	    !workflow_run_find_pull_request(github, commenting->workflow_run, commenting->report,
+					    &posting.pull_request, error))
 		return false;
 	return !posting.pull_request ||
 	       comment_post(github, &posting, &commenting->comment_url, error);
@@ -228,9 +228,9 @@ static bool post(Commenting *commenting, App *app, GError **error)
 	GitHub github = { api_url, variable("GITHUB_REPOSITORY"), token, commenting->wait_s,
 			  .reporter = &app->reporter };
 
-	if (!commenting->pull_request && !commenting->relayed_run)
+	if (!commenting->pull_request && !commenting->workflow_run)
 		commenting->pull_request = (int)destination_pull_request();
-	if (!commenting->pull_request && !commenting->relayed_run) {
+	if (!commenting->pull_request && !commenting->workflow_run) {
 		report(&app->reporter, REPORT_NOTE,
 		       "this is no pull request, so no comment is made; name one with --pr");
 		return true;
@@ -268,7 +268,7 @@ static bool run_comment(App *app, GError **error)
 	if (post(&commenting, app, &cause))
 		return finish(&commenting, error);
 	/* A fork's job may not comment. A workflow_run job exists only to do so. */
-	if (!error_is(cause, ERROR_DENIED) || commenting.relayed_run)
+	if (!error_is(cause, ERROR_DENIED) || commenting.workflow_run)
 		return error_pass(error, &cause);
 	report(&app->reporter, REPORT_WARNING,
 	       "no comment is made: %s (for a fork, post the report from a workflow_run job)",

@@ -10,7 +10,7 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "site/comment/markdown.h"
-#include "site/site.h"
+#include "site/settings.h"
 
 #define DEFAULT_FUNCTION_COUNT 10
 #define RUNS_UNSET G_MININT
@@ -225,12 +225,12 @@ static json_t *make_report(const Comparing *comparing, const GArray *rows, const
 	g_autoptr(Renamer) renamer = site_normalizer(
 		events_get(comparing->history->events, EVENT_SETTING, SETTING_RENAME), error);
 	g_autoptr(Explainer) explainer = explainer_new(comparing->store, renamer);
-	const ReportOptions options = { .base = &comparing->base,
-					.head = &comparing->head,
-					.pull_request = find_pull_request(comparing),
-					.site_url = site_url,
-					.most_functions = comparing->most_functions,
-					.graph_directory = comparing->graph_directory };
+	const CompareReportOptions options = { .base = &comparing->base,
+					       .head = &comparing->head,
+					       .pull_request = find_pull_request(comparing),
+					       .site_url = site_url,
+					       .most_functions = comparing->most_functions,
+					       .graph_directory = comparing->graph_directory };
 
 	if (comparing->interleaved) {
 		add_parts(explainer, comparing->interleaved->base_runs);

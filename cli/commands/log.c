@@ -20,7 +20,7 @@ static int widest_title(const GPtrArray *entries)
 
 		for (guint j = 0; j < entry->runs->len; j++) {
 			g_autofree char *title = run_title(entry->runs->pdata[j]);
-			int width = (int)g_utf8_strlen(title, -1);
+			int width = (int)text_cells(title);
 
 			if (width <= WIDEST_COLUMN)
 				widest = MAX(widest, width);

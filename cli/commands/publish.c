@@ -117,8 +117,10 @@ static bool publish_site(App *app, const PublishFlags *flags, GError **error)
 	    !pruning_options(app, flags->budget, &retention, error))
 		return false;
 
-	/* The job for a pull request's closing has that news to publish, even if it measured
-	 * nothing. */
+	/*
+	 * The job for a pull request's closing has that news to publish, even if it measured
+	 * nothing.
+	 */
 	bool has_news = retention.closed_pull_request && target.kind != TARGET_TARBALL;
 	g_autoptr(Store) store = has_news ? workspace_open_site(app, error)
 					  : workspace_open_existing_site(app, error);

@@ -128,13 +128,12 @@ static void report_number(const Reporter *reporter, const Run *run)
 static bool run_task(JobRunner *runner, const Task *task, Progress *progress, GError **error)
 {
 	const Reporter *reporter = progress_reporter(progress);
-	g_autoptr(Build) build =
-		build_obtain(&runner->builder, task->revision, task->variant, error);
+	g_autoptr(Build) build = build_obtain(&runner->setup, task->revision, task->variant, error);
 
 	for (guint i = 0; build && i < task->jobs->len; i++) {
-		const Origin origin = { .revision = task->revision,
-					.job = task->jobs->pdata[i],
-					.pull_request = runner->measuring->pull_request };
+		const RunOrigin origin = { .revision = task->revision,
+					   .job = task->jobs->pdata[i],
+					   .pull_request = runner->measuring->pull_request };
 		g_autoptr(GPtrArray) aggregates = trial_measure(build, origin.job, reporter, error);
 		g_autoptr(GPtrArray) runs =
 			aggregates ? job_runner_store(runner, &origin, aggregates, error) : NULL;
@@ -153,7 +152,7 @@ static bool run_tasks(JobRunner *runner, const Schedule *schedule, GError **erro
 	g_autoptr(Progress) progress = progress_new(runner->app, schedule->job_count);
 	bool is_going = true;
 
-	runner->builder.reporter = progress_reporter(progress);
+	runner->setup.reporter = progress_reporter(progress);
 	for (guint i = 0; is_going && i < schedule->tasks->len; i++) {
 		const Task *task = &g_array_index(schedule->tasks, Task, i);
 		g_autofree char *name = revision_short_name(task->revision->id);
@@ -162,7 +161,7 @@ static bool run_tasks(JobRunner *runner, const Schedule *schedule, GError **erro
 				  task->revision->subject);
 		is_going = run_task(runner, task, progress, error);
 	}
-	runner->builder.reporter = &runner->app->reporter;
+	runner->setup.reporter = &runner->app->reporter;
 	return is_going;
 }
 
@@ -247,7 +246,7 @@ static bool run_range(App *app, GError **error)
 	if (!runner ||
 	    !schedule_plan(&schedule, runner, revisions, shard, repeat_of(&flags), error))
 		return false;
-	runner->builder.rebuilds = flags.rebuilds;
+	runner->setup.rebuilds = flags.rebuilds;
 	report_skipped(&schedule, &app->reporter);
 	return flags.is_dry ? list_schedule(&schedule, error) : work(runner, &schedule, error);
 }

@@ -1,8 +1,9 @@
 #include "cli/listing.h"
 #include "core/base/escape.h"
+#include "core/base/text.h"
 #include "core/model/functions.h"
 #include "core/model/unit.h"
-#include "site/site.h"
+#include "site/settings.h"
 
 #define DEFAULT_FUNCTION_COUNT 10
 
@@ -63,7 +64,7 @@ static void write_cost(Output *out, const json_t *profile, const json_t *functio
 	g_autofree char *formatted = unit_format(value, json_tree_get_text(profile, "unit", ""));
 	g_autofree char *text = escape_printable_dup(formatted);
 
-	output_printf(out, "%*s%s %5.1f%%", MAX(16 - (int)g_utf8_strlen(text, -1), 1), "", text,
+	output_printf(out, "%*s%s %5.1f%%", MAX(16 - (int)text_cells(text), 1), "", text,
 		      100 * value / json_tree_get_number(profile, "total", 1));
 }
 

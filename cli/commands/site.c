@@ -1,7 +1,8 @@
 #include "site/site.h"
 #include "cli/workspace.h"
 #include "core/base/clock.h"
-#include "core/store/repository.h"
+#include "core/store/ancestry.h"
+#include "site/settings.h"
 
 static bool put_theme(Store *store, const Theme *theme, GError **error)
 {
@@ -33,7 +34,7 @@ static bool run_site(App *app, GError **error)
 
 	if (!store || !workspace_begin_writing(app, store, error) ||
 	    (theme && !put_theme(store, theme, error)) ||
-	    (checkout && !repository_link_history(checkout, store, clock_now_ms(), error)) ||
+	    (checkout && !ancestry_link(checkout, store, clock_now_ms(), error)) ||
 	    !site_update(store, SITE_ALL_PAGES, error))
 		return false;
 	workspace_report_page(app, store, "index.html");

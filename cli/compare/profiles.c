@@ -169,11 +169,6 @@ static void load_candidates(Explainer *explainer, const Row *row)
 	}
 }
 
-static bool is_memory(const char *unit)
-{
-	return g_str_equal(unit, UNIT_BYTES) || g_str_has_prefix(unit, UNIT_BYTES "/op");
-}
-
 /* How well a column explains a metric; 0 for not at all. */
 static int relevance(const Profile *profile, ColumnId id, const Measurement *measurement)
 {
@@ -184,11 +179,9 @@ static int relevance(const Profile *profile, ColumnId id, const Measurement *mea
 		return is_default;
 
 	const char *metric = measurement->metric;
-	if (g_str_equal(column->name, g_str_equal(metric, "peak-heap") ? "peak" : metric))
+	if (g_str_equal(column->name, g_str_equal(metric, METRIC_PEAK_HEAP) ? "peak" : metric))
 		return 2;
-
-	bool wants_memory = is_memory(measurement->unit) || strstr(metric, "alloc");
-	return is_default && wants_memory == is_memory(column->unit);
+	return is_default && measurement_is_memory(measurement) == unit_is_memory(column->unit);
 }
 
 static const Candidate *choose(const Explainer *explainer, const Row *row, const char **column)

@@ -12,7 +12,8 @@ Explainer *explainer_new(const Store *store, const Renamer *renamer);
 void explainer_free(Explainer *explainer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explainer, explainer_free)
 
-/* Gives, as borrowed NamedProfiles, the parts whose mean a run stores. Their names get normalised.
+/*
+ * Gives, as borrowed NamedProfiles, the parts whose mean a run stores. Their names get normalised.
  */
 void explainer_add_parts(Explainer *explainer, const Run *run, GPtrArray *parts);
 

@@ -1,9 +1,10 @@
 #include "cli/compare/report.h"
 
 #include "cli/listing.h"
+#include "core/base/text.h"
 #include "core/model/slug.h"
 #include "site/diff_graph.h"
-#include "site/site.h"
+#include "site/links.h"
 
 static char *describe_doubt(const Row *row)
 {
@@ -113,7 +114,7 @@ static json_t *describe_functions(const Attribution *attribution, int most)
 	return list;
 }
 
-static json_t *link_to(const ReportOptions *options, const char *page)
+static json_t *link_to(const CompareReportOptions *options, const char *page)
 {
 	/* The working tree is never published. */
 	if (!options->site_url || !*options->site_url ||
@@ -124,7 +125,7 @@ static json_t *link_to(const ReportOptions *options, const char *page)
 	return json_tree_text(url);
 }
 
-static json_t *link_to_diff(const ReportOptions *options, const Explanation *explanation)
+static json_t *link_to_diff(const CompareReportOptions *options, const Explanation *explanation)
 {
 	g_autofree char *page = site_diff_link(
 		(EntryRun){ options->base->entry, explanation->before },
@@ -136,7 +137,7 @@ static json_t *link_to_diff(const ReportOptions *options, const Explanation *exp
 }
 
 static bool draw_graph(const char *path, const char *title, const Explanation *explanation,
-		       const ReportOptions *options, GError **error)
+		       const CompareReportOptions *options, GError **error)
 {
 	g_autofree char *base = revision_short_name(options->base->id);
 	g_autofree char *head = revision_short_name(options->head->id);
@@ -155,8 +156,8 @@ static bool draw_graph(const char *path, const char *title, const Explanation *e
 }
 
 /* Rows that one profile explains share its graph; `drawn` holds the paths written so far. */
-static bool add_graph(json_t *json, const Explanation *explanation, const ReportOptions *options,
-		      GHashTable *drawn, GError **error)
+static bool add_graph(json_t *json, const Explanation *explanation,
+		      const CompareReportOptions *options, GHashTable *drawn, GError **error)
 {
 	bool named_alike = g_str_equal(explanation->name, explanation->column);
 	g_autofree char *title =
@@ -173,7 +174,7 @@ static bool add_graph(json_t *json, const Explanation *explanation, const Report
 }
 
 static void add_explanation(json_t *json, const Row *row, const Explanation *explanation,
-			    const ReportOptions *options)
+			    const CompareReportOptions *options)
 {
 	Attribution *attribution = explanation->attribution;
 	const Difference *whole = &attribution->total[PROFILE_ROOT];
@@ -203,11 +204,11 @@ static json_t *summarize(const GArray *rows)
 	return summary;
 }
 
-json_t *compare_report(const GArray *rows, Explainer *explainer, const ReportOptions *options,
-		       GError **error)
+json_t *compare_report(const GArray *rows, Explainer *explainer,
+		       const CompareReportOptions *options, GError **error)
 {
 	g_autoptr(json_t) list = json_array();
-	g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) drawn = text_table_new();
 	g_autofree char *page = site_revision_page(options->head->id);
 
 	for (guint i = 0; i < rows->len; i++) {

@@ -9,7 +9,7 @@ typedef struct {
 	const char *site_url;	     /* or NULL */
 	int most_functions;	     /* 0 for all */
 	const char *graph_directory; /* one that exists, for the diff flamegraphs; or NULL */
-} ReportOptions;
+} CompareReportOptions;
 
-json_t *compare_report(const GArray *rows, Explainer *explainer, const ReportOptions *options,
-		       GError **error);
+json_t *compare_report(const GArray *rows, Explainer *explainer,
+		       const CompareReportOptions *options, GError **error);

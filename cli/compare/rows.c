@@ -1,6 +1,7 @@
 #include "cli/compare/rows.h"
 
 #include "compare/changes.h"
+#include "core/base/text.h"
 
 /* How far to look each way for revisions that measured a series. */
 #define MOST_ENTRIES_SEARCHED (8 * CHANGES_REACH)
@@ -159,8 +160,7 @@ static char *setting_of(const Run *run)
  */
 static GPtrArray *list_series(const RowOptions *options)
 {
-	g_autoptr(GHashTable) settings =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) settings = text_table_new();
 	const GPtrArray *heads = options->head->runs, *bases = options->base->runs;
 	GPtrArray *keys = g_ptr_array_new();
 

@@ -106,8 +106,8 @@ static char *merge_base(const Lookup *lookup, const char *base, const char *head
 
 	if (lookup->checkout)
 		id = git_text(&git,
-			      GIT_ARGUMENTS("merge-base", "--end-of-options", name_for_git(base),
-					    name_for_git(head)),
+			      TEXT_LIST("merge-base", "--end-of-options", name_for_git(base),
+					name_for_git(head)),
 			      NULL);
 	if (!id)
 		id = stored_merge_base(lookup, base, head);

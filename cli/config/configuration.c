@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/config/setting.h"
+#include "core/base/text.h"
 #include "core/model/normalize.h"
 
 typedef struct {
@@ -149,7 +150,8 @@ bool config_for_each(const Config *config, ConfigVisitor visit, void *context, G
 	return true;
 }
 
-/* In "bench.a.b.param.x" both the name and the key hold dots, so the key is sought from the right.
+/*
+ * In "bench.a.b.param.x" both the name and the key hold dots, so the key is sought from the right.
  */
 static void split_name_and_key(Span text, Span *name, Span *key)
 {
@@ -204,7 +206,7 @@ Config *config_load(const char *path, const char *const *overrides, GError **err
 	Config *config = g_new0(Config, 1);
 
 	config->path = g_strdup(path);
-	config->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	config->by_key = text_table_new();
 	if (read_entries(config, overrides, error) &&
 	    config_for_each(config, index_entry, config, error) &&
 	    config_for_each(config, check_value, config, error))

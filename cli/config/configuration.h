@@ -4,6 +4,7 @@
 #include "cli/app.h"
 #include "core/base/ini.h"
 #include "core/base/json_tree.h"
+#include "site/settings.h"
 
 #define CONFIG_FILE_NAME "flamedex.ini"
 

@@ -1,25 +1,20 @@
-#include "cli/doctor/noise.h"
+/* How steady timings are here, and what unsettles them. */
+#include <stdlib.h>
 
-#include <time.h>
-
+#include "cli/doctor/checks.h"
 #include "collect/collect.h"
+#include "collect/procfs.h"
 #include "collect/range/recipe.h"
 #include "compare/verdict.h"
+#include "core/base/clock.h"
 #include "core/base/escape.h"
 #include "core/base/interrupt.h"
+#include "core/base/text.h"
 #include "core/model/unit.h"
 
 /* Larger than a core's own caches, so that the work feels its neighbours as a real program does. */
 #define TABLE_WORDS ((size_t)1 << 20)
 #define WORK_STEPS 400000
-
-static double read_clock_ns(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 static void do_fixed_work(volatile uint64_t *table)
 {
@@ -41,12 +36,12 @@ static Outcome *time_fixed_work(int runs)
 	Measurement *cpu = outcome_measurement(outcome, METRIC_CPU, UNIT_NANOSECONDS, BETTER_LOWER);
 
 	for (int run = 0; run < runs && !interrupt_signal(); run++) {
-		double wall_ns = read_clock_ns(CLOCK_MONOTONIC);
-		double cpu_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+		int64_t wall_ns = clock_read_ns(CLOCK_MONOTONIC);
+		int64_t cpu_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
 
 		do_fixed_work(table);
-		measurement_add(cpu, read_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns);
-		measurement_add(wall, read_clock_ns(CLOCK_MONOTONIC) - wall_ns);
+		measurement_add(cpu, (double)(clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns));
+		measurement_add(wall, (double)(clock_read_ns(CLOCK_MONOTONIC) - wall_ns));
 	}
 	g_free(table);
 	return outcome;
@@ -121,4 +116,54 @@ bool noise_report_write(Output *out, const char *const *command, int runs, const
 		"callgrind'.\n",
 		VERDICT_DEFAULT_RUNS);
 	return true;
+}
+
+static void check_spread(Output *out)
+{
+	g_autoptr(Outcome) outcome = time_fixed_work(VERDICT_DEFAULT_RUNS + 1);
+	Values values = counted_values(measurement_find(outcome->measurements, METRIC_WALL));
+	bool is_quiet = verdict_detectable(values, VERDICT_DEFAULT_RUNS) <= TOLERANCE_NOISY;
+
+	diagnose(out, is_quiet ? HEALTH_GOOD : HEALTH_LIMITED, "timings",
+		 "equal work varies by %.1f%%%s",
+		 100 * values_spread(values) / values_median(values),
+		 is_quiet ? ""
+			  : "; use many --runs, or count instructions with --collector callgrind");
+}
+
+static void check_load(Output *out)
+{
+	guint cpu_count = g_get_num_processors();
+	double load;
+
+	if (getloadavg(&load, 1) != 1)
+		return;
+
+	bool busy = load > cpu_count / 2.0;
+	diagnose(out, busy ? HEALTH_LIMITED : HEALTH_GOOD, "load", "%.1f on %u CPU%s%s", load,
+		 cpu_count, text_plural(cpu_count),
+		 busy ? "; pause other work while measuring" : "");
+}
+
+/* Virtual machines have no governor to read. */
+static void check_governor(Output *out)
+{
+	char buffer[64];
+	Span governor = span_trim(procfs_read(
+		"/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", buffer, sizeof(buffer)));
+
+	if (span_is(governor, "performance"))
+		diagnose(out, HEALTH_GOOD, "clock speed", "the governor is performance");
+	else if (governor.length)
+		diagnose(out, HEALTH_LIMITED, "clock speed",
+			 "the %.*s governor varies it; to steady it: sudo cpupower "
+			 "frequency-set -g performance",
+			 SPAN_FORMAT(governor));
+}
+
+void check_noise(Output *out)
+{
+	check_spread(out);
+	check_load(out);
+	check_governor(out);
 }

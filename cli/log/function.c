@@ -8,7 +8,7 @@
 #include "core/base/text.h"
 #include "core/model/functions.h"
 #include "core/model/unit.h"
-#include "site/site.h"
+#include "site/settings.h"
 
 #define BAR_WIDTH 16
 

@@ -60,9 +60,9 @@ static Pairs plan_pairs(const Session *session, const Bench *bench)
 static bool store_side(Session *session, int side, const Job *job, GPtrArray *aggregates,
 		       GError **error)
 {
-	const Origin origin = { session->revisions[side], job,
-				side == HEAD ? session->runner->measuring->pull_request : 0,
-				session->id };
+	const RunOrigin origin = { session->revisions[side], job,
+				   side == HEAD ? session->runner->measuring->pull_request : 0,
+				   session->id };
 	g_autoptr(GPtrArray) runs = job_runner_store(session->runner, &origin, aggregates, error);
 
 	for (guint i = 0; runs && i < runs->len; i++) {
@@ -105,7 +105,7 @@ static Build *build_side(const Session *session, int side, const Variant *varian
 
 	progress_announce(session->progress, "building the %s, %s", side == BASE ? "base" : "head",
 			  name);
-	return build_obtain(&session->runner->builder, session->revisions[side], variant, error);
+	return build_obtain(&session->runner->setup, session->revisions[side], variant, error);
 }
 
 static bool measure_variant(Session *session, const Variant *variant, GError **error)
@@ -139,7 +139,7 @@ static bool measure_all(Session *session, GError **error)
 
 	g_autoptr(Progress) progress = progress_new(runner->app, pair_count);
 	session->progress = progress;
-	runner->builder.reporter = progress_reporter(progress);
+	runner->setup.reporter = progress_reporter(progress);
 	for (guint i = 0; measured && i < runner->jobs->len; i++) {
 		const Job *job = runner->jobs->pdata[i];
 
@@ -147,7 +147,7 @@ static bool measure_all(Session *session, GError **error)
 			measured = measure_variant(session, job->variant, error);
 		variant = job->variant;
 	}
-	runner->builder.reporter = &runner->app->reporter;
+	runner->setup.reporter = &runner->app->reporter;
 	session->progress = NULL;
 	return measured;
 }

@@ -72,7 +72,7 @@ static bool choose_jobs(JobRunner *runner, const char *const *benches, GError **
 		return error_set(error, ERROR_USAGE,
 				 "the configuration names the benchmarks; choose among them with "
 				 "--bench, not --name");
-	runner->jobs = plan_jobs(runner->builder.recipe, &selection, error);
+	runner->jobs = plan_jobs(runner->setup.recipe, &selection, error);
 	return runner->jobs && check_collectors(runner->jobs, error);
 }
 
@@ -141,12 +141,12 @@ JobRunner *job_runner_new(App *app, Measuring *measuring, const Recipe *recipe,
 			  const char *const *benches, const Revision *tip, GError **error)
 {
 	JobRunner *runner = g_new0(JobRunner, 1);
-	Builder *builder = &runner->builder;
+	BuildSetup *setup = &runner->setup;
 
 	runner->app = app;
 	runner->measuring = measuring;
 	runner->environment = measuring->environment ? measuring->environment : DEFAULT_NAME;
-	builder->recipe = recipe;
+	setup->recipe = recipe;
 	text_replace(&measuring->revision, tip->id);
 	if (!choose_jobs(runner, benches, error) || !measuring_begin(measuring, app, error) ||
 	    !open_cache(runner, error) || !close_input(error)) {
@@ -154,11 +154,11 @@ JobRunner *job_runner_new(App *app, Measuring *measuring, const Recipe *recipe,
 		return NULL;
 	}
 	runner->toolchain = describe_toolchain(recipe, runner->environment);
-	builder->checkout = workspace_checkout(app);
-	builder->site = store_site(measuring_site(measuring));
-	builder->cache = runner->cache;
-	builder->toolchain = runner->toolchain;
-	builder->reporter = &app->reporter;
+	setup->checkout = workspace_checkout(app);
+	setup->site = store_site(measuring_site(measuring));
+	setup->cache = runner->cache;
+	setup->toolchain = runner->toolchain;
+	setup->reporter = &app->reporter;
 	machine_detect(&runner->machine);
 	interrupt_catch();
 	return runner;
@@ -185,11 +185,11 @@ static void warn_of_failure(const JobRunner *runner, const Run *run, GBytes *log
 					 : run_title(run);
 	g_autofree char *lines = script_log_end(log);
 
-	report(runner->builder.reporter, REPORT_WARNING, "%s, %s: %s%s%s", revision, title,
+	report(runner->setup.reporter, REPORT_WARNING, "%s, %s: %s%s%s", revision, title,
 	       run->message ? run->message : status_name(run->status), *lines ? "\n" : "", lines);
 }
 
-GPtrArray *job_runner_store(JobRunner *runner, const Origin *origin, const GPtrArray *aggregates,
+GPtrArray *job_runner_store(JobRunner *runner, const RunOrigin *origin, const GPtrArray *aggregates,
 			    GError **error)
 {
 	g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);

@@ -10,7 +10,7 @@ typedef struct {
 	App *app;
 	Measuring *measuring;
 	GPtrArray *jobs;
-	Builder builder;
+	BuildSetup setup;
 	const char *environment;
 	Machine machine;
 	guint stored_count, failed_count; /* of runs */
@@ -41,11 +41,11 @@ typedef struct {
 	const Job *job;
 	int64_t pull_request;
 	const char *session; /* or NULL */
-} Origin;
+} RunOrigin;
 
 /*
  * Stores an array of Aggregate, warns of the failures among them, and returns an array of Run in
  * the same order. The site is held only meanwhile, so shards can share it.
  */
-GPtrArray *job_runner_store(JobRunner *runner, const Origin *origin, const GPtrArray *aggregates,
+GPtrArray *job_runner_store(JobRunner *runner, const RunOrigin *origin, const GPtrArray *aggregates,
 			    GError **error);

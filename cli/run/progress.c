@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/base/text.h"
+
 #define BAR_COLUMNS 24
 #define ERASE_LINE "\r\033[K"
 
@@ -70,7 +72,7 @@ Progress *progress_new(const App *app, guint64 step_count)
 	*progress = (Progress){
 		.reporter = { write_message, progress },
 		.outer = &app->reporter,
-		.warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.warnings = text_table_new(),
 		.has_bar = app->verbosity >= 0 && isatty(STDERR_FILENO) &&
 			   g_strcmp0(g_getenv("TERM"), "dumb") != 0,
 		.step_count = step_count,

@@ -1,5 +1,6 @@
 #include "cli/run/schedule.h"
 
+#include "core/base/text.h"
 #include "core/store/runs.h"
 
 bool shard_parse(const char *text, Shard *shard, GError **error)
@@ -33,7 +34,7 @@ static char *key_of(const Revision *revision, const char *job)
 /* The stored jobs, each with one of its runs: a successful one if there is any. */
 static GHashTable *index_stored(const JobRunner *runner, const GPtrArray *runs, Repeat repeat)
 {
-	GHashTable *stored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTable *stored = text_table_new();
 
 	for (guint i = 0; i < runs->len; i++) {
 		Run *run = runs->pdata[i];
@@ -88,7 +89,8 @@ bool schedule_plan(Schedule *schedule, const JobRunner *runner, const GPtrArray 
 	g_array_set_clear_func(schedule->tasks, task_clear);
 	for (guint64 i = 0; i < revisions->len; i++) {
 		for (guint j = 0; j < jobs->len; j++) {
-			/* Whole revisions, which are then built only once, unless they are too few.
+			/*
+			 * Whole revisions, which are then built only once, unless they are too few.
 			 */
 			guint64 turn = revisions->len >= shard.count ? i : i * jobs->len + j;
 

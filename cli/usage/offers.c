@@ -37,8 +37,8 @@ static void add_revisions(Offers *offers, App *place)
 	pass_last(offers, "..");
 	offers_add(offers, "HEAD", NULL);
 	add_git_lines(offers, place,
-		      GIT_ARGUMENTS("for-each-ref", "--format=%(refname:short)", "refs/heads",
-				    "refs/tags", "refs/remotes"));
+		      TEXT_LIST("for-each-ref", "--format=%(refname:short)", "refs/heads",
+				"refs/tags", "refs/remotes"));
 }
 
 typedef struct {
@@ -107,7 +107,7 @@ void offers_add_values(Offers *offers, App *place, const Flag *flag)
 	else if (g_str_equal(flag->name, "--variant"))
 		add_section_names(offers, place, "variant");
 	else if (g_str_equal(flag->name, "--remote"))
-		add_git_lines(offers, place, GIT_ARGUMENTS("remote"));
+		add_git_lines(offers, place, TEXT_LIST("remote"));
 	else
 		add_by_names(offers, place, flag->value);
 }

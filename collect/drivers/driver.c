@@ -85,7 +85,8 @@ static bool keep_profile_take(const Driver *driver, const Drive *drive, Outcome 
 
 	if (!earlier)
 		outcome_add_profile_take(outcome, name, g_steal_pointer(&profile));
-	/* More samples make a better profile, but exact counts and peaks must match their number.
+	/*
+	 * More samples make a better profile, but exact counts and peaks must match their number.
 	 */
 	return !earlier || !driver->default_hz || profile_merge(earlier, profile, error);
 }

@@ -35,7 +35,8 @@ static void past_job_free(void *data)
 	g_free(job);
 }
 
-/* The action assumes a direction for each tool, which is wrong for JMH's throughput. So units lead.
+/*
+ * The action assumes a direction for each tool, which is wrong for JMH's throughput. So units lead.
  */
 static Better direction(const char *tool, const char *unit)
 {

@@ -17,6 +17,8 @@ typedef struct {
 /* Whether `path` is a regular file of this kind. */
 bool benchmark_data_detect(const char *path);
 
-/* An array of at least one PastJob. An entry that lacks its commit or value is skipped with a
- * warning. */
+/*
+ * An array of at least one PastJob. An entry that lacks its commit or value is skipped with a
+ * warning.
+ */
 GPtrArray *benchmark_data_read(const char *path, const Reporter *reporter, GError **error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "collect/import/likeness.h"
+#include "core/base/text.h"
 #include "core/model/transform.h"
 
 typedef enum {
@@ -112,7 +113,7 @@ static const Source *find_repeated(GHashTable *neighbours, const Source *source,
 bool copies_remove(GPtrArray *sources, const Reporter *reporter, GError **error)
 {
 	g_autoptr(GPtrArray) profiles = g_ptr_array_new();
-	g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) runs = text_table_new();
 	g_autoptr(GHashTable) neighbours = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 								 (GDestroyNotify)g_ptr_array_unref);
 

@@ -224,7 +224,7 @@ static void skip_equal_files(GPtrArray *sources, const Reporter *reporter)
 {
 	g_autoptr(GHashTable) sizes = g_hash_table_new(g_int64_hash, g_int64_equal);
 	g_autoptr(GHashTable) shared_sizes = g_hash_table_new(g_int64_hash, g_int64_equal);
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen = text_table_new();
 
 	for (guint i = 0; i < sources->len; i++) {
 		Source *source = sources->pdata[i];

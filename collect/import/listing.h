@@ -1,4 +1,5 @@
-/* Finds the files of an import, and sets aside those whose names or bytes show them to be copies.
+/*
+ * Finds the files of an import, and sets aside those whose names or bytes show them to be copies.
  */
 #pragma once
 

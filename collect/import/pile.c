@@ -97,7 +97,7 @@ int64_t pile_time_ms(const char *directory)
 {
 	g_autofree char *committed = git_text(
 		&(Git){ .directory = directory },
-		GIT_ARGUMENTS("log", "-1", "--no-show-signature", "--format=%ct", "--", "."), NULL);
+		TEXT_LIST("log", "-1", "--no-show-signature", "--format=%ct", "--", "."), NULL);
 	int64_t seconds;
 
 	if (!span_to_i64(span_of(committed), &seconds)) {

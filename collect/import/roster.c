@@ -1,5 +1,7 @@
 #include "collect/import/roster.h"
 
+#include "core/base/text.h"
+
 struct roster {
 	const char *name;
 	GPtrArray *outcomes;
@@ -12,7 +14,7 @@ struct roster {
 
 static GHashTable *index_new(void)
 {
-	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	return text_table_new();
 }
 
 static bool index_add_take(GHashTable *index, char *key, Outcome *outcome)

@@ -5,13 +5,16 @@
 #include "fold/reader.h"
 
 typedef struct {
-	/* A profile or result format, or NULL to detect each file's. In a directory, only the files
-	 * that look like it are read. */
+	/*
+	 * A profile or result format, or NULL to detect each file's. In a directory, only the files
+	 * that look like it are read.
+	 */
 	const char *format;
 	ReadOptions read;
 	/* The benchmark of profiles and results that name none. NULL takes each file's name. */
 	const char *name;
-	/* A damaged file is left out with a warning, for histories that nobody can measure again.
+	/*
+	 * A damaged file is left out with a warning, for histories that nobody can measure again.
 	 */
 	bool skips_damage;
 } ImportOptions;

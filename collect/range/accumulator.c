@@ -25,7 +25,7 @@ Accumulator *accumulator_new(void)
 	Accumulator *accumulator = g_new(Accumulator, 1);
 
 	accumulator->aggregates = g_ptr_array_new_with_free_func(aggregate_free);
-	accumulator->by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	accumulator->by_identity = text_table_new();
 	return accumulator;
 }
 

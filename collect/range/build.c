@@ -31,7 +31,7 @@ static void leave_job_server(GPtrArray *environment)
 	}
 }
 
-static Build *build_new_take(const Builder *builder, const Variant *variant, Slot *slot)
+static Build *build_new_take(const BuildSetup *setup, const Variant *variant, Slot *slot)
 {
 	static const char *const unset[] = { WORKTREE_UNSET_GIT };
 	Build *build = g_new0(Build, 1);
@@ -44,7 +44,7 @@ static Build *build_new_take(const Builder *builder, const Variant *variant, Slo
 		g_ptr_array_add(build->environment, g_strdup(unset[i]));
 	leave_job_server(build->environment);
 	script_set_variable(build->environment, "PWD", build->tree);
-	script_set_variable(build->environment, "FLAMEDEX_CHECKOUT", builder->checkout);
+	script_set_variable(build->environment, "FLAMEDEX_CHECKOUT", setup->checkout);
 	script_set_variables(build->environment, variant->environment);
 	return build;
 }
@@ -70,13 +70,13 @@ static bool run_command(const Recipe *recipe, Build *build, GError **error)
 	return true;
 }
 
-static bool attempt(const Builder *builder, const Revision *revision, Build *build, GError **error)
+static bool attempt(const BuildSetup *setup, const Revision *revision, Build *build, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 	bool has_files =
 		revision_is_working_tree(revision->id)
-			? worktree_copy(builder->checkout, builder->site, build->tree, &cause)
-			: worktree_check_out(builder->checkout, revision->id, build->tree, &cause);
+			? worktree_copy(setup->checkout, setup->site, build->tree, &cause)
+			: worktree_check_out(setup->checkout, revision->id, build->tree, &cause);
 
 	if (!interrupt_check(error))
 		return false;
@@ -84,55 +84,55 @@ static bool attempt(const Builder *builder, const Revision *revision, Build *bui
 		build->failure = g_strconcat("the checkout failed: ", cause->message, NULL);
 		return true;
 	}
-	return !builder->recipe->build_command || run_command(builder->recipe, build, error);
+	return !setup->recipe->build_command || run_command(setup->recipe, build, error);
 }
 
-static bool make(const Builder *builder, const Revision *revision, Build *build, GError **error)
+static bool make(const BuildSetup *setup, const Revision *revision, Build *build, GError **error)
 {
-	if (!attempt(builder, revision, build, error))
+	if (!attempt(setup, revision, build, error))
 		return false;
 	if (!build->failure || build->slot->state != SLOT_RELATED)
 		return true;
 
 	/* What another revision left behind may be to blame, and a failure is stored for good. */
-	report(builder->reporter, REPORT_DETAIL, "%s; trying a clean one", build->failure);
+	report(setup->reporter, REPORT_DETAIL, "%s; trying a clean one", build->failure);
 	g_clear_pointer(&build->failure, g_free);
 	g_clear_pointer(&build->log, g_bytes_unref);
-	return slot_empty(build->slot, error) && attempt(builder, revision, build, error);
+	return slot_empty(build->slot, error) && attempt(setup, revision, build, error);
 }
 
-static char *hash_family(const Builder *builder, const Variant *variant)
+static char *hash_family(const BuildSetup *setup, const Variant *variant)
 {
-	g_autofree char *commands = recipe_hash_build(builder->recipe, variant);
+	g_autofree char *commands = recipe_hash_build(setup->recipe, variant);
 	g_autofree char *text =
-		g_strjoin("\n", commands, builder->recipe->incremental ? "incremental" : "clean",
-			  builder->checkout, builder->toolchain, NULL);
+		g_strjoin("\n", commands, setup->recipe->incremental ? "incremental" : "clean",
+			  setup->checkout, setup->toolchain, NULL);
 
 	return text_sha256(span_of(text));
 }
 
-Build *build_obtain(const Builder *builder, const Revision *revision, const Variant *variant,
+Build *build_obtain(const BuildSetup *setup, const Revision *revision, const Variant *variant,
 		    GError **error)
 {
 	bool is_commit = !revision_is_working_tree(revision->id);
-	g_autofree char *family = hash_family(builder, variant);
+	g_autofree char *family = hash_family(setup, variant);
 	g_autofree char *key = g_strconcat(revision->id, "-", family, NULL);
-	const SlotRequest request = { .root = builder->cache,
-				      .capacity = builder->recipe->kept_builds,
+	const SlotRequest request = { .root = setup->cache,
+				      .capacity = setup->recipe->kept_builds,
 				      .key = is_commit ? key : NULL,
-				      .family = is_commit && builder->recipe->incremental ? family
-											  : NULL };
+				      .family = is_commit && setup->recipe->incremental ? family
+											: NULL };
 	Slot *slot = slot_acquire(&request, error);
 
 	if (!slot)
 		return NULL;
 
-	g_autoptr(Build) build = build_new_take(builder, variant, slot);
-	if (builder->rebuilds && !slot_empty(slot, error))
+	g_autoptr(Build) build = build_new_take(setup, variant, slot);
+	if (setup->rebuilds && !slot_empty(slot, error))
 		return NULL;
-	report(builder->reporter, REPORT_DETAIL, "%s in %s",
+	report(setup->reporter, REPORT_DETAIL, "%s in %s",
 	       slot->state == SLOT_READY ? "reusing the build" : "building", build->tree);
-	if (slot->state != SLOT_READY && (!make(builder, revision, build, error) ||
+	if (slot->state != SLOT_READY && (!make(setup, revision, build, error) ||
 					  (!build->failure && !slot_stamp(slot, &request, error))))
 		return NULL;
 	return g_steal_pointer(&build);

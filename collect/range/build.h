@@ -15,7 +15,7 @@ typedef struct {
 	const char *toolchain;
 	bool rebuilds; /* reuse nothing */
 	const Reporter *reporter;
-} Builder;
+} BuildSetup;
 
 typedef struct {
 	char *tree;		/* the revision's files, where commands run */
@@ -31,7 +31,7 @@ typedef struct {
  * build with a `failure`; an interrupt or an unusable cache is an error. The working tree is copied
  * and built afresh each time.
  */
-Build *build_obtain(const Builder *builder, const Revision *revision, const Variant *variant,
+Build *build_obtain(const BuildSetup *setup, const Revision *revision, const Variant *variant,
 		    GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

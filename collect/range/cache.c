@@ -61,7 +61,8 @@ static Candidate inspect(const SlotRequest *request, int number)
 	return candidate;
 }
 
-/* The most useful first. Of related builds the newest is the nearest; of the rest, the oldest goes.
+/*
+ * The most useful first. Of related builds the newest is the nearest; of the rest, the oldest goes.
  */
 static int compare_candidates(const void *first, const void *second)
 {

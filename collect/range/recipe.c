@@ -117,10 +117,7 @@ static void add_collector_flags(GString *text, const Bench *bench)
 
 static char *hash_of(const GString *text)
 {
-	char *hash = text_sha256(span_of_string(text));
-
-	hash[HASH_DIGITS] = '\0';
-	return hash;
+	return text_sha256_start(span_of_string(text), HASH_DIGITS);
 }
 
 char *recipe_hash_build(const Recipe *recipe, const Variant *variant)

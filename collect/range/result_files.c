@@ -75,7 +75,8 @@ ResultFiles *result_files_new(const Build *build, const Bench *bench)
 	ResultFiles *result_files = g_new(ResultFiles, 1);
 
 	*result_files = (ResultFiles){ build, bench, survey(build, bench) };
-	/* A file that was just written would look the same if the run rewrote it within the tick.
+	/*
+	 * A file that was just written would look the same if the run rewrote it within the tick.
 	 */
 	if (g_hash_table_size(result_files->before))
 		g_usleep(TICK_US);

@@ -7,16 +7,15 @@
 
 static bool is_shallow(const char *top)
 {
-	g_autofree char *answer =
-		git_text(&(Git){ .directory = top },
-			 GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), NULL);
+	g_autofree char *answer = git_text(&(Git){ .directory = top },
+					   TEXT_LIST("rev-parse", "--is-shallow-repository"), NULL);
 
 	return g_strcmp0(answer, "true") == 0;
 }
 
 static char *fetch_command(const char *top, const char *name)
 {
-	g_autofree char *list = git_text(&(Git){ .directory = top }, GIT_ARGUMENTS("remote"), NULL);
+	g_autofree char *list = git_text(&(Git){ .directory = top }, TEXT_LIST("remote"), NULL);
 	g_auto(GStrv) remotes = g_strsplit(list ? list : "", "\n", -1);
 	const char *remote = !remotes[0] || g_strv_contains((const char *const *)remotes, "origin")
 				     ? "origin"
@@ -28,8 +27,7 @@ static char *fetch_command(const char *top, const char *name)
 			? g_strdup_printf("+refs/heads/*:refs/remotes/%s*", prefix)
 			: NULL;
 
-	return escape_command(
-		GIT_ARGUMENTS("git", "fetch", "--unshallow", "--tags", remote, branches));
+	return escape_command(TEXT_LIST("git", "fetch", "--unshallow", "--tags", remote, branches));
 }
 
 static bool refuse_shallow(const char *top, const char *lack, const char *name, GError **error)
@@ -67,7 +65,7 @@ static char *list_commits(const char *top, const char *from, const char *to, GEr
 {
 	return git_text(
 		&(Git){ .directory = top },
-		GIT_ARGUMENTS("rev-list", "--first-parent", "--reverse", to, "--not", from, "--"),
+		TEXT_LIST("rev-list", "--first-parent", "--reverse", to, "--not", from, "--"),
 		error);
 }
 

@@ -50,7 +50,7 @@ static GString *ask_source(const char *source, const char *tree, const char *con
 static char *path_in_source(const char *source, const char *tree, const char *name, GError **error)
 {
 	g_autoptr(GString) path =
-		ask_source(source, tree, GIT_ARGUMENTS("rev-parse", "--git-path", name), error);
+		ask_source(source, tree, TEXT_LIST("rev-parse", "--git-path", name), error);
 
 	return path ? span_dup(span_trim_end(span_of_string(path))) : NULL;
 }
@@ -68,7 +68,7 @@ bool worktree_borrow(const char *source, const char *commit, const char *tree, G
 		strlen(commit) > 40 ? "--object-format=sha256" : "--object-format=sha1";
 
 	if (!directory_make(tree, error) ||
-	    !git_run(&(Git){ tree, apart }, GIT_ARGUMENTS("init", "--quiet", "--template=", format),
+	    !git_run(&(Git){ tree, apart }, TEXT_LIST("init", "--quiet", "--template=", format),
 		     error))
 		return false;
 
@@ -81,8 +81,7 @@ bool worktree_borrow(const char *source, const char *commit, const char *tree, G
 	g_autofree char *head = g_strconcat(commit, "\n", NULL);
 	g_autoptr(GString) tags = ask_source(
 		source, tree,
-		GIT_ARGUMENTS("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"),
-		error);
+		TEXT_LIST("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"), error);
 
 	return tags && write_git_file(tree, "objects/info/alternates", span_of(objects), error) &&
 	       write_git_file(tree, "packed-refs", span_of_string(tags), error) &&
@@ -93,13 +92,12 @@ bool worktree_borrow(const char *source, const char *commit, const char *tree, G
 /* The user's repository writes the files, as it knows its filters and a partial clone's remote. */
 static bool write_files(const Part *part, GError **error)
 {
-	g_autoptr(GString) output =
-		ask_source(part->source, part->tree,
-			   GIT_ARGUMENTS("-c", "core.sparseCheckout=false", "-c",
-					 "core.splitIndex=false", "-c", "core.fsmonitor=false",
-					 "-c", "core.hooksPath=/dev/null", "read-tree",
-					 "--no-recurse-submodules", "--reset", "-u", part->commit),
-			   error);
+	g_autoptr(GString) output = ask_source(
+		part->source, part->tree,
+		TEXT_LIST("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c",
+			  "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "read-tree",
+			  "--no-recurse-submodules", "--reset", "-u", part->commit),
+		error);
 
 	return output != NULL;
 }
@@ -107,10 +105,9 @@ static bool write_files(const Part *part, GError **error)
 /* What .gitmodules calls the submodule at `path`, or NULL. */
 static char *submodule_name(const char *tree, const char *path)
 {
-	g_autoptr(GString) settings =
-		git_output(&(Git){ tree, apart },
-			   GIT_ARGUMENTS("config", "--null", "--file", ".gitmodules", "--list"),
-			   SPAN(""), NULL);
+	g_autoptr(GString) settings = git_output(
+		&(Git){ tree, apart },
+		TEXT_LIST("config", "--null", "--file", ".gitmodules", "--list"), SPAN(""), NULL);
 	Span rest = settings ? span_of_string(settings) : SPAN(""), setting, key, value;
 
 	while (span_next_field(&rest, '\0', &setting))
@@ -123,7 +120,7 @@ static char *submodule_name(const char *tree, const char *path)
 static bool has_commit(const char *source, const char *tree, const char *commit)
 {
 	g_autoptr(GString) output =
-		ask_source(source, tree, GIT_ARGUMENTS("cat-file", "-e", commit), NULL);
+		ask_source(source, tree, TEXT_LIST("cat-file", "-e", commit), NULL);
 
 	return output != NULL;
 }
@@ -131,7 +128,7 @@ static bool has_commit(const char *source, const char *tree, const char *commit)
 static bool clone_submodule(const Part *parent, const char *path, GError **error)
 {
 	g_autoptr(GString) url = ask_source(parent->source, parent->tree,
-					    GIT_ARGUMENTS("config", "remote.origin.url"), NULL);
+					    TEXT_LIST("config", "remote.origin.url"), NULL);
 	/* A relative address starts from the project's own, which may hold a password. */
 	g_autofree char *origin =
 		g_strconcat("FLAMEDEX_ORIGIN=", url ? g_strchomp(url->str) : parent->beside, NULL);
@@ -140,10 +137,10 @@ static bool clone_submodule(const Part *parent, const char *path, GError **error
 	const Git git = { parent->tree, environment };
 
 	if (git_run(&git,
-		    GIT_ARGUMENTS("--config-env=remote.origin.url=FLAMEDEX_ORIGIN", "submodule",
-				  "init", "--", path),
+		    TEXT_LIST("--config-env=remote.origin.url=FLAMEDEX_ORIGIN", "submodule", "init",
+			      "--", path),
 		    error) &&
-	    git_run(&git, GIT_ARGUMENTS("submodule", "update", "--init", "--recursive", "--", path),
+	    git_run(&git, TEXT_LIST("submodule", "update", "--init", "--recursive", "--", path),
 		    error))
 		return true;
 	/* Git's message quotes that address, and would be stored in the site. */
@@ -191,8 +188,8 @@ static bool add_submodules(GPtrArray *parts, const Part *parent, GError **error)
 		return true;
 
 	g_autoptr(GString) entries =
-		git_output(&(Git){ parent->tree, apart },
-			   GIT_ARGUMENTS("ls-files", "--stage", "-z"), SPAN(""), error);
+		git_output(&(Git){ parent->tree, apart }, TEXT_LIST("ls-files", "--stage", "-z"),
+			   SPAN(""), error);
 	Span rest = entries ? span_of_string(entries) : SPAN(""), entry, fields, path, id;
 
 	/* "MODE ID STAGE\tPATH" */
@@ -212,7 +209,7 @@ bool worktree_check_out(const char *top, const char *commit, const char *tree, G
 {
 	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(part_free);
 	g_autofree char *source = git_text(&(Git){ .directory = top },
-					   GIT_ARGUMENTS("rev-parse", "--absolute-git-dir"), error);
+					   TEXT_LIST("rev-parse", "--absolute-git-dir"), error);
 
 	if (!source)
 		return false;

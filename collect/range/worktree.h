@@ -7,7 +7,8 @@
 
 #include "core/base/error.h"
 
-/* Changes to the environment that keep git from following a hook's variables to the user's files.
+/*
+ * Changes to the environment that keep git from following a hook's variables to the user's files.
  */
 #define WORKTREE_UNSET_GIT "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"
 

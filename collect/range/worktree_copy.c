@@ -83,8 +83,8 @@ static bool copy_listed(Copy *copy, const char *repository, bool is_tracked, GEr
 {
 	g_autofree char *directory = g_build_filename(copy->top, repository, NULL);
 	g_autoptr(GString) names = git_output(&(Git){ directory, apart },
-					      GIT_ARGUMENTS("ls-files", "-z", "--exclude-standard",
-							    is_tracked ? "--cached" : "--others"),
+					      TEXT_LIST("ls-files", "-z", "--exclude-standard",
+							is_tracked ? "--cached" : "--others"),
 					      SPAN(""), error);
 	Span rest = names ? span_of_string(names) : SPAN(""), name, previous = SPAN("");
 
@@ -105,12 +105,12 @@ static bool copy_repository(Copy *copy, const char *repository, GError **error)
 	g_autofree char *to = g_build_filename(copy->tree, repository, NULL);
 	const Git git = { from, apart };
 	g_autofree char *source =
-		git_text(&git, GIT_ARGUMENTS("rev-parse", "--absolute-git-dir"), error);
+		git_text(&git, TEXT_LIST("rev-parse", "--absolute-git-dir"), error);
 	g_autofree char *head =
-		source ? git_text(&git, GIT_ARGUMENTS("rev-parse", "HEAD"), error) : NULL;
+		source ? git_text(&git, TEXT_LIST("rev-parse", "HEAD"), error) : NULL;
 
 	return head && worktree_borrow(source, head, to, error) &&
-	       git_run(&(Git){ to, apart }, GIT_ARGUMENTS("read-tree", head), error) &&
+	       git_run(&(Git){ to, apart }, TEXT_LIST("read-tree", head), error) &&
 	       copy_listed(copy, repository, false, error) &&
 	       copy_listed(copy, repository, true, error);
 }

@@ -17,7 +17,7 @@ static char *title_of(const Result *result)
 static void separate(GPtrArray *results, char *(*key_of)(const Result *),
 		     void (*change)(Result *, guint))
 {
-	g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) counts = text_table_new();
 	g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(guint));
 
 	for (guint i = 0; i < results->len; i++) {
@@ -82,7 +82,7 @@ static bool is_preferred(const ResultReader *reader, const ResultReader *other)
 /* For each benchmark of each tool, the reader to believe. */
 static GHashTable *choose_readers(const GPtrArray *results)
 {
-	GHashTable *chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTable *chosen = text_table_new();
 
 	for (guint i = 0; i < results->len; i++) {
 		const Result *result = results->pdata[i];

@@ -36,8 +36,8 @@ ResultSet *result_set_new(const char *default_name)
 
 	set->default_name = g_strdup(default_name);
 	set->results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
-	set->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	set->absorbed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	set->by_name = text_table_new();
+	set->absorbed = text_table_new();
 	return set;
 }
 
@@ -191,11 +191,9 @@ Better better_for_unit(const char *unit)
 	double factor;
 	g_autofree char *base = unit_base(unit, &factor);
 
-	if (g_str_has_suffix(base, "/s"))
+	if (unit_is_rate(base))
 		return BETTER_HIGHER;
-	return g_str_equal(base, UNIT_NANOSECONDS) || g_str_has_prefix(base, UNIT_NANOSECONDS "/")
-		       ? BETTER_LOWER
-		       : BETTER_UNKNOWN;
+	return unit_is_time(base) ? BETTER_LOWER : BETTER_UNKNOWN;
 }
 
 void result_add_iteration_take(Result *result, guint process, Measurement *reading)

@@ -27,8 +27,8 @@ typedef struct {
 	pid_t pid, tid;
 	bool interrupted; /* we have asked it to stop, and it has not yet */
 	char name[sizeof(((TaskStat *)NULL)->name)];
-	Schedule settled;    /* when it was last known to be off the CPU */
-	uint64_t charged_ns; /* the run time that earlier samples stand for */
+	SchedulerAccount settled; /* when it was last known to be off the CPU */
+	uint64_t charged_ns;	  /* the run time that earlier samples stand for */
 	int64_t owed_ns;     /* the time since its last sample, where that is counted in ticks */
 	Registers registers; /* at its last sample */
 	uint64_t asked_turn; /* its turn count when we asked it to stop */
@@ -128,7 +128,7 @@ static bool seize_family(Tracer *tracer, GError **error)
 static void *tracer_attach(const SourceTarget *target, GError **error)
 {
 	Tracer *tracer = g_new0(Tracer, 1);
-	Schedule own;
+	SchedulerAccount own;
 	sigset_t children;
 
 	sigemptyset(&children);
@@ -283,7 +283,7 @@ static void interrupt(Thread *thread)
 
 static void tick_cpu(Tracer *tracer, Thread *thread, int64_t elapsed_ns)
 {
-	Schedule now = thread->settled;
+	SchedulerAccount now = thread->settled;
 
 	/* Unless it has had a turn since, it is asleep or in the queue, and best left alone. */
 	if (thread->interrupted ||

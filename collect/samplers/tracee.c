@@ -8,7 +8,7 @@
 
 #include "collect/procfs.h"
 
-bool tracee_read_schedule(pid_t tid, Schedule *schedule)
+bool tracee_read_schedule(pid_t tid, SchedulerAccount *schedule)
 {
 	char buffer[96];
 	Span rest = procfs_read_task(tid, "schedstat", buffer, sizeof(buffer)), run, turns;

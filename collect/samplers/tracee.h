@@ -8,10 +8,10 @@
 typedef struct {
 	uint64_t run_ns;
 	uint64_t turn_count; /* how often it was given a CPU */
-} Schedule;
+} SchedulerAccount;
 
 /* False if the thread is gone, or the kernel keeps no such account. */
-bool tracee_read_schedule(pid_t tid, Schedule *schedule);
+bool tracee_read_schedule(pid_t tid, SchedulerAccount *schedule);
 
 /* Whether a stopped thread is on its way out of a system call. */
 bool tracee_is_in_call(pid_t tid);

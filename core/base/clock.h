@@ -1,5 +1,7 @@
-/* Moments are milliseconds since 1970, and are always shown in UTC, so that output is the same
- * everywhere. */
+/*
+ * Moments are milliseconds since 1970, and are always shown in UTC, so that output is the same
+ * everywhere.
+ */
 #pragma once
 
 #include <glib.h>

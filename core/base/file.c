@@ -29,7 +29,7 @@ GBytes *file_read(const char *path, GError **error)
 int file_create_beside(const char *path, char **temporary)
 {
 	g_autofree char *directory = g_path_get_dirname(path);
-	g_autofree char *name = g_build_filename(directory, ".flamedex-XXXXXX", NULL);
+	g_autofree char *name = g_build_filename(directory, FILE_TEMPORARY_PREFIX "XXXXXX", NULL);
 	int fd = g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666);
 
 	if (fd >= 0)

@@ -14,6 +14,8 @@ bool file_write_durably(const char *path, Span contents, GError **error);
 /* As file_write(), but a file that already has these contents is left alone. */
 bool file_update(const char *path, Span contents, GError **error);
 
+#define FILE_TEMPORARY_PREFIX ".flamedex-"
+
 /* Creates a hidden file in `path`'s directory. Returns its descriptor, or -1 with errno set. */
 int file_create_beside(const char *path, char **temporary);
 /* False, with errno set, unless every byte was written. */

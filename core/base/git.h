@@ -2,14 +2,14 @@
 #pragma once
 
 #include "core/base/process.h"
+#include "core/base/text.h"
 
 typedef struct {
 	const char *directory;
 	const char *const *environment; /* as in Process, or NULL */
 } Git;
 
-/* The arguments after "git", for the functions below. */
-#define GIT_ARGUMENTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+/* Below, `arguments` are those after "git", as from TEXT_LIST(). */
 
 /* What git printed. Any exit code but 0 is a failure that quotes git's own message. */
 GString *git_output(const Git *git, const char *const *arguments, Span input, GError **error);

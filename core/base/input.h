@@ -14,7 +14,8 @@
 
 typedef struct input Input;
 
-/* "-" is standard input. gzip and zstd are unpacked. Warnings go to `reporter`, which may be NULL.
+/*
+ * "-" is standard input. gzip and zstd are unpacked. Warnings go to `reporter`, which may be NULL.
  */
 Input *input_open(const char *path, const Reporter *reporter, GError **error);
 /* Borrows `bytes` for the life of the input. */

@@ -1,4 +1,5 @@
-/* Huge pages, which spare the page faults that are a quarter of the time to draw a large profile.
+/*
+ * Huge pages, which spare the page faults that are a quarter of the time to draw a large profile.
  */
 #pragma once
 

@@ -28,7 +28,8 @@ Output *output_new_in_memory(void)
 	return out;
 }
 
-/* These lead to whatever the shell opened, which may be a regular file that must not be replaced.
+/*
+ * These lead to whatever the shell opened, which may be a regular file that must not be replaced.
  */
 static bool names_a_descriptor(const char *path)
 {

@@ -90,7 +90,8 @@ AVX2 static size_t next_fields_avx2(Span *rest, char separator, Span *fields, si
 	if (rest->length < BLOCK)
 		return next_fields(rest, separator, fields, room);
 	for (size_t at = 0; at < rest->length && count < room; at += BLOCK) {
-		/* The last block steps back to stay inside the text, and drops what it sees twice.
+		/*
+		 * The last block steps back to stay inside the text, and drops what it sees twice.
 		 */
 		const char *block = rest->data + at;
 		ptrdiff_t overlap = MAX(BLOCK - (end - block), 0);

@@ -23,7 +23,8 @@ typedef struct {
 } Stream;
 
 Stream *stream_new_take(const StreamSource *source, void *state);
-/* These borrow `fd` or `bytes` for the life of the stream. A range leaves the file's offset alone.
+/*
+ * These borrow `fd` or `bytes` for the life of the stream. A range leaves the file's offset alone.
  */
 Stream *stream_new_from_fd(int fd);
 Stream *stream_new_from_range(int fd, uint64_t start, uint64_t end);

@@ -13,6 +13,29 @@ void text_sort(GPtrArray *strings)
 	g_ptr_array_sort(strings, compare_strings);
 }
 
+bool text_is_among(const char *text, const GPtrArray *strings)
+{
+	return g_ptr_array_find_with_equal_func((GPtrArray *)strings, text, g_str_equal, NULL);
+}
+
+GHashTable *text_table_new(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+GPtrArray *text_sorted_keys(GHashTable *table)
+{
+	GPtrArray *keys = g_ptr_array_sized_new(g_hash_table_size(table));
+	GHashTableIter iterator;
+	void *key;
+
+	g_hash_table_iter_init(&iterator, table);
+	while (g_hash_table_iter_next(&iterator, &key, NULL))
+		g_ptr_array_add(keys, key);
+	text_sort(keys);
+	return keys;
+}
+
 char *text_join(const GPtrArray *strings, const char *separator)
 {
 	GString *joined = g_string_new(NULL);
@@ -87,4 +110,29 @@ char *text_sha256(Span bytes)
 {
 	return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes.data,
 					   bytes.length);
+}
+
+char *text_sha256_start(Span bytes, size_t digits)
+{
+	g_autofree char *hash = text_sha256(bytes);
+
+	return g_strndup(hash, digits);
+}
+
+size_t text_character_cells(gunichar character)
+{
+	if (character < 0x80)
+		return 1;
+	if (g_unichar_iszerowidth(character))
+		return 0;
+	return g_unichar_iswide(character) ? 2 : 1;
+}
+
+size_t text_cells(const char *text)
+{
+	size_t cells = 0;
+
+	for (; *text; text = g_utf8_find_next_char(text, NULL))
+		cells += text_character_cells(g_utf8_get_char_validated(text, -1));
+	return cells;
 }

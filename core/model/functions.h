@@ -9,6 +9,7 @@ typedef struct {
 	int64_t total; /* with its callees; a recursive function counts once in each stack */
 } FunctionCost;
 
-/* One FunctionCost for each name that has weight, by falling self cost. Thread names are left out.
+/*
+ * One FunctionCost for each name that has weight, by falling self cost. Thread names are left out.
  */
 GArray *functions_by_self_cost(const Profile *profile, ColumnId column);

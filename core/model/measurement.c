@@ -102,6 +102,14 @@ void measurement_to_base_unit(Measurement *measurement)
 		multiply(&g_array_index(measurement->figures, NamedFigure, i).value, factor);
 }
 
+bool measurement_is_memory(const Measurement *measurement)
+{
+	const char *unit = measurement->unit;
+
+	return unit_is_memory(unit) ||
+	       (strstr(measurement->metric, "alloc") && !unit_is_time(unit));
+}
+
 double measurement_median(const Measurement *measurement)
 {
 	return median_of((const double *)(void *)measurement->values->data,

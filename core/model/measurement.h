@@ -58,6 +58,9 @@ void measurement_end_process(Measurement *measurement);
 /* Converts to the unit that unit_base() gives, so that a change of unit is no change. */
 void measurement_to_base_unit(Measurement *measurement);
 
+/* Whether it tells of memory, in bytes or in allocations, and so is not explained by time. */
+bool measurement_is_memory(const Measurement *measurement);
+
 /* NAN without values. */
 double measurement_median(const Measurement *measurement);
 

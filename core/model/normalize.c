@@ -49,7 +49,8 @@ static const struct {
 	{ "(?<=.)\\+0x[0-9a-f]+$", "", ANY_FRAME },
 	{ "^(\\[.*) <[0-9a-f]+>\\]$", "\\1]", ANY_FRAME },
 	{ "\\b0x[0-9a-fA-F]{5,}\\b", "0x", ANY_FRAME },
-	/* Threads: ids, and numbers within a pool. Folded text does not say which frames they are.
+	/*
+	 * Threads: ids, and numbers within a pool. Folded text does not say which frames they are.
 	 */
 	{ "^\\[(.*) tid=\\d+\\]$", "[\\1]", ANY_FRAME },
 	{ "^(\\[?)pool-\\d+-thread-\\d+", "\\1pool-N-thread-N", ANY_FRAME },

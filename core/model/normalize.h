@@ -13,8 +13,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Renamer, renamer_free)
 /* `replacement` may use \1 for a group. A bad pattern or replacement is a usage error. */
 bool renamer_add(Renamer *renamer, const char *pattern, const char *replacement, GError **error);
 
-/* Adds the rules for compiler suffixes, hashes, generated class names, thread numbers and
- * addresses. */
+/*
+ * Adds the rules for compiler suffixes, hashes, generated class names, thread numbers and
+ * addresses.
+ */
 void renamer_add_normalizing(Renamer *renamer);
 
 /* Renames every frame. One whose name becomes empty leaves its stacks. */

@@ -36,7 +36,8 @@ typedef struct {
 	char *collector; /* the profiler or tool that measured: "native", "jmh" */
 	char *command;
 	GBytes *log; /* what the command printed, or NULL */
-	/* How many times longer a busy loop took meanwhile than on a free processor; 0 if unknown.
+	/*
+	 * How many times longer a busy loop took meanwhile than on a free processor; 0 if unknown.
 	 */
 	double contention;
 	GPtrArray *measurements;

@@ -71,6 +71,6 @@ char *revision_slug(const char *id)
 	if (revision_is_working_tree(id))
 		return g_strdup(WORKING_TREE_SLUG);
 	if (is_hex_of_length(id, SHORT_DIGITS) || g_str_equal(id, WORKING_TREE_SLUG))
-		return slug_with_hash(id);
+		return slug_with_hash(id, span_of(id));
 	return slug_of(id);
 }

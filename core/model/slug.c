@@ -21,12 +21,12 @@ char *slug_plain(const char *text)
 	return g_string_free(slug->len ? slug : g_string_append_c(slug, 'x'), false);
 }
 
-char *slug_with_hash(const char *text)
+char *slug_with_hash(const char *text, Span identity)
 {
 	g_autofree char *plain = slug_plain(text);
-	g_autofree char *hash = text_sha256(span_of(text));
+	g_autofree char *hash = text_sha256_start(identity, HASH_DIGITS);
 
-	return g_strdup_printf("%s--%.*s", plain, HASH_DIGITS, hash);
+	return g_strconcat(plain, "--", hash, NULL);
 }
 
 char *slug_of(const char *text)
@@ -36,5 +36,5 @@ char *slug_of(const char *text)
 	/* A directory called index.html would take the place of its parent's page. */
 	if (g_str_equal(plain, text) && !g_str_equal(text, "index.html"))
 		return g_steal_pointer(&plain);
-	return slug_with_hash(text);
+	return slug_with_hash(text, span_of(text));
 }

@@ -1,7 +1,7 @@
 /* Names that are safe as one part of a path or URL. */
 #pragma once
 
-#include <glib.h>
+#include "core/base/span.h"
 
 /*
  * `text` itself if it is short, lower-case and plain. Otherwise its plain part, "--" and a hash, so
@@ -9,8 +9,8 @@
  */
 char *slug_of(const char *text);
 
-/* Always the form with the hash. */
-char *slug_with_hash(const char *text);
+/* Always the form with the hash, which is that of `identity`. */
+char *slug_with_hash(const char *text, Span identity);
 
 /* Only the plain part, for names that something else makes unique. */
 char *slug_plain(const char *text);

@@ -74,6 +74,31 @@ char *unit_base(const char *unit, double *factor)
 			       SPAN_FORMAT(bottom));
 }
 
+static bool has_numerator(const char *unit, const char *numerator)
+{
+	return span_is((Span){ unit, strcspn(unit, "/") }, numerator);
+}
+
+bool unit_is_time(const char *unit)
+{
+	return has_numerator(unit, UNIT_NANOSECONDS);
+}
+
+bool unit_is_size(const char *unit)
+{
+	return has_numerator(unit, UNIT_BYTES);
+}
+
+bool unit_is_rate(const char *unit)
+{
+	return g_str_has_suffix(unit, "/s");
+}
+
+bool unit_is_memory(const char *unit)
+{
+	return unit_is_size(unit) && !unit_is_rate(unit);
+}
+
 static char *format_places(double value, int places)
 {
 	char format[16], digits[400];
@@ -134,13 +159,13 @@ char *unit_format(double value, const char *unit)
 {
 	double factor;
 	g_autofree char *base = unit_base(unit, &factor);
-	Span top = { base, strcspn(base, "/") };
+	const char *denominator = base + strcspn(base, "/");
 
 	value *= factor;
-	if (isfinite(value) && span_is(top, UNIT_NANOSECONDS))
-		return format_stepped(value, times, TIME_STEPS_SHOWN, span_end(top));
-	if (isfinite(value) && span_is(top, UNIT_BYTES))
-		return format_stepped(value, sizes, SIZE_STEPS_SHOWN, span_end(top));
+	if (isfinite(value) && unit_is_time(base))
+		return format_stepped(value, times, TIME_STEPS_SHOWN, denominator);
+	if (isfinite(value) && unit_is_size(base))
+		return format_stepped(value, sizes, SIZE_STEPS_SHOWN, denominator);
 
 	g_autofree char *number = unit_format_number(value);
 	if (!*base || g_str_equal(base, UNIT_COUNT))
@@ -148,4 +173,17 @@ char *unit_format(double value, const char *unit)
 	if (value == 1 && g_str_equal(base, UNIT_SAMPLES))
 		return g_strdup("1 sample");
 	return g_strdup_printf("%s %s", number, base);
+}
+
+char *unit_format_change(double change)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+	double percent = 100 * fabs(change);
+	const char *sign = change < 0 ? "−" : "+";
+
+	if (isinf(percent))
+		return g_strconcat(sign, "∞", NULL);
+	g_ascii_formatd(digits, sizeof(digits),
+			percent < 99.95 ? "%.1f" : (percent < 1e6 ? "%.0f" : "%.2g"), percent);
+	return g_strconcat(percent < 0.05 ? "" : sign, digits, "%", NULL);
 }

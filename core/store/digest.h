@@ -1,4 +1,5 @@
-/* Quick hashes that tell whether derived files are up to date. They are no defence against forgery.
+/*
+ * Quick hashes that tell whether derived files are up to date. They are no defence against forgery.
  */
 #pragma once
 

@@ -7,8 +7,8 @@
 #include "core/store/store.h"
 
 #define EVENT_LABEL "label" /* a label's name: {"revision": ID} */
-#define EVENT_NOTE \
-	"note" /* "REVISION NAME": {"revision": ID, "name": NAME, "files": {NAME: FILE}} */
+/* "REVISION NAME": {"revision": ID, "name": NAME, "files": {NAME: FILE}} */
+#define EVENT_NOTE "note"
 #define EVENT_PARENTS "parents" /* a commit: {"chain": [its first parent, that one's, ...]} */
 #define EVENT_SETTING "setting" /* a setting's name: what pages need of the configuration */
 

@@ -91,7 +91,8 @@ static void add_run(History *history, Run *run)
 	entry_add_run(entry, run);
 }
 
-/* A run made without a checkout knows only the commit's id, so the best-informed run describes it.
+/*
+ * A run made without a checkout knows only the commit's id, so the best-informed run describes it.
  */
 static bool describes_better(const Run *run, const Run *other)
 {

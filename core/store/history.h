@@ -19,7 +19,8 @@ struct entry {
 	const Entry *ancestor; /* the nearest one along first parents, if that is known */
 	/* Neighbours on the main line. For an entry off it, `older` is the ancestor. */
 	const Entry *older, *newer;
-	/* Only in an outline: a digest of its runs' paths, those paths, and once loaded the runs.
+	/*
+	 * Only in an outline: a digest of its runs' paths, those paths, and once loaded the runs.
 	 */
 	uint64_t digest;
 	GPtrArray *unread, *loaded;

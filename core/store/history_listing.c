@@ -17,12 +17,9 @@ static bool has_type(DIR *directory, const struct dirent *item, unsigned type)
 	       IFTODT(status.st_mode) == type;
 }
 
-/* Anything else is a write that was cut short, or is not ours. */
 static bool is_ours(const char *name, unsigned type)
 {
-	Span id = span_of(name);
-
-	return type == DT_DIR ? name[0] != '.' : span_take_suffix(&id, ".json") && span_is_hex(id);
+	return type == DT_DIR ? name[0] != '.' : store_is_record_name(span_of(name));
 }
 
 static bool add_contents(const Store *store, const char *folder, unsigned type, GPtrArray *paths,

@@ -2,7 +2,8 @@
 
 #include "core/base/clock.h"
 
-/* `known` remembers the answer for each commit passed, so that all the walks together are linear.
+/*
+ * `known` remembers the answer for each commit passed, so that all the walks together are linear.
  */
 static Entry *find_ancestor(const History *history, const char *id, GHashTable *known)
 {

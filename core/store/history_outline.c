@@ -5,6 +5,7 @@
 #include "core/store/history_outline.h"
 
 #include "core/base/clock.h"
+#include "core/base/text.h"
 #include "core/store/digest.h"
 #include "core/store/history_listing.h"
 #include "core/store/history_order.h"
@@ -24,7 +25,7 @@ enum {
 /* By the name of the revision's folder. The table borrows from `months`. */
 static GHashTable *index_rows(json_t *months)
 {
-	GHashTable *rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTable *rows = text_table_new();
 	g_autoptr(GPtrArray) list = summaries_list_rows(months);
 
 	for (guint i = 0; i < list->len; i++) {

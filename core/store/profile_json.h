@@ -4,7 +4,8 @@
 #include "core/base/input.h"
 #include "core/model/profile.h"
 
-/* Canonical: names are valid UTF-8, frames and children are sorted, and what has no weight is gone.
+/*
+ * Canonical: names are valid UTF-8, frames and children are sorted, and what has no weight is gone.
  */
 GString *profile_json_write(const Profile *profile, GError **error);
 

@@ -157,7 +157,8 @@ static bool mend_text(Frame *frame, void *texts)
 	return true;
 }
 
-/* Mending can make two names equal, so it comes before sorting. NULL if there is nothing to mend.
+/*
+ * Mending can make two names equal, so it comes before sorting. NULL if there is nothing to mend.
  */
 static bool mend_copy(const Profile *profile, Profile **copy, GError **error)
 {

@@ -1,7 +1,8 @@
 /* What the store needs to know from a git checkout. Nothing here changes the checkout. */
 #pragma once
 
-#include "core/store/history.h"
+#include "core/base/reporter.h"
+#include "core/model/revision.h"
 
 /* The top of the working tree that `directory` is in, or NULL outside one. */
 char *repository_find(const char *directory, const Reporter *reporter);
@@ -16,6 +17,3 @@ char *repository_edits(const char *top, const char *site, GError **error);
 
 /* The project's web page, if `origin` is on a host that has one at the same path; else NULL. */
 char *repository_web_address(const char *top);
-
-/* Stores the first parents of unmeasured commits that lie between measured ones. */
-bool repository_link_history(const char *top, Store *store, int64_t time_ms, GError **error);

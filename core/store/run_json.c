@@ -101,7 +101,7 @@ json_t *params_to_json(const GArray *params)
 	return json;
 }
 
-static void params_from_json(GArray *params, json_t *json)
+void params_from_json(GArray *params, json_t *json)
 {
 	const char *name;
 	json_t *value;

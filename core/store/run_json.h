@@ -11,6 +11,8 @@ Run *run_from_json(const json_t *json, GError **error);
 
 /* {"name": "value", ...} */
 json_t *params_to_json(const GArray *params);
+/* Sets those members of `json` that are text. */
+void params_from_json(GArray *params, json_t *json);
 
 /* What `json` lacks is unknown. */
 Quality quality_from_json(const json_t *json);

@@ -64,7 +64,8 @@ static char *name_run(const Run *run, const json_t *json)
 		for (guint i = 0; i < run->profiles->len; i++)
 			json_object_del(json_array_get(json_object_get(identity, "profiles"), i),
 					"summary");
-		/* When and where it was imported, and what that checkout knew, make no difference.
+		/*
+		 * When and where it was imported, and what that checkout knew, make no difference.
 		 */
 		json_object_del(identity, "time");
 		json_object_del(identity, "machine");

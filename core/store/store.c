@@ -269,10 +269,13 @@ bool store_has_profile(const Store *store, const char *id)
 
 char *store_record_id(Span identity)
 {
-	char *id = text_sha256(identity);
+	return text_sha256_start(identity, RECORD_ID_DIGITS);
+}
 
-	id[RECORD_ID_DIGITS] = '\0';
-	return id;
+bool store_is_record_name(Span name)
+{
+	return span_take_suffix(&name, ".json") && span_is_hex(name) &&
+	       name.length == RECORD_ID_DIGITS;
 }
 
 char *store_id_of_path(const char *path)
@@ -333,14 +336,9 @@ GPtrArray *store_list_records(const Store *store, RecordKind kind, GError **erro
 	reserve_walk(store->reserve, folder, files);
 
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	for (guint i = 0; i < files->len; i++) {
-		Span name = span_basename(span_of(files->pdata[i]));
-
-		/* Anything else is a write that was cut short, or is not ours. */
-		if (span_take_suffix(&name, ".json") && span_is_hex(name) &&
-		    name.length == RECORD_ID_DIGITS)
+	for (guint i = 0; i < files->len; i++)
+		if (store_is_record_name(span_basename(span_of(files->pdata[i]))))
 			g_ptr_array_add(paths, g_build_filename(folder, files->pdata[i], NULL));
-	}
 	store_leave_out_replaced(paths);
 	return paths;
 }

@@ -11,7 +11,8 @@
 
 typedef struct store Store;
 
-/* Writes nothing. Refuses a newer format, and a directory whose other contents pages would replace.
+/*
+ * Writes nothing. Refuses a newer format, and a directory whose other contents pages would replace.
  */
 Store *store_open(const char *site, const Reporter *reporter, GError **error);
 void store_free(Store *store);
@@ -69,6 +70,8 @@ bool store_put_record(Store *store, const char *path, const json_t *record, GErr
 
 char *store_run_path(const char *revision, const char *id);
 char *store_event_path(int64_t time_ms, const char *id);
+/* Any other file among the records is a write that was cut short, or is not ours. */
+bool store_is_record_name(Span name);
 /* The id in a path that store_list_records() gave. */
 char *store_id_of_path(const char *path);
 

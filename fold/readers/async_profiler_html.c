@@ -30,9 +30,9 @@ typedef struct {
 	Outline outline;
 	const FrameKind *kinds;
 	const Counter *counter;
-	bool reverse;  /* before 4.0: the stacks run from leaf to root */
-	bool inverted; /* from 4.0: either that, or the graph merely hangs downwards, but not both
-			*/
+	bool reverse; /* before 4.0: the stacks run from leaf to root */
+	/* From 4.0: either that, or the graph merely hangs downwards, but not both. */
+	bool inverted;
 	bool has_inverted;
 } Page;
 

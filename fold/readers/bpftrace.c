@@ -79,7 +79,8 @@ static bool end_entry(Bpftrace *bpftrace, Span text, GError **error)
 		return true;
 	}
 
-	/* A script may sum anything, so only the unnamed map of a one-liner is taken for samples.
+	/*
+	 * A script may sum anything, so only the unnamed map of a one-liner is taken for samples.
 	 */
 	const char *name = column_name(bpftrace, bpftrace->map);
 	ColumnId column = profile_add_column(

@@ -20,9 +20,9 @@ typedef struct {
 	bool in_dump, in_thread, in_deadlock_report, after_gap;
 	GString *thread;
 	State state;
-	GArray *frames;	 /* leaf first */
-	GArray *carrier; /* the frames under a mounted virtual thread, which are printed before it
-			  */
+	GArray *frames; /* leaf first */
+	/* The frames under a mounted virtual thread, which are printed before it. */
+	GArray *carrier;
 } Jstack;
 
 static State find_state(Span text)

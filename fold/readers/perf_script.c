@@ -163,7 +163,8 @@ static bool read_frame(Script *script, Span line, GError **error)
 	return true;
 }
 
-/* "Running tests:" has the shape of a header without a time, so only a frame below it makes it one.
+/*
+ * "Running tests:" has the shape of a header without a time, so only a frame below it makes it one.
  */
 static bool confirm_header(Script *script, Span *line, PerfHeader *header)
 {

@@ -18,7 +18,8 @@ bool frame_set_source(Frame *frame, Span text);
 /* Takes the " (...)" that ends `text` off it, and gives what is inside. Brackets may nest. */
 bool label_take_bracket(Span *text, Span *inside);
 
-/* Whether a '<' or '>' after `start` is part of a C++ operator's name, and so pairs with nothing.
+/*
+ * Whether a '<' or '>' after `start` is part of a C++ operator's name, and so pairs with nothing.
  */
 bool symbol_ends_in_operator(Span start, char bracket);
 

@@ -6,7 +6,8 @@
 
 #define FOLDED_MOST_COLUMNS 2
 
-/* Each line has the weights of `columns`: one, or two for a diff. Stacks that read the same merge.
+/*
+ * Each line has the weights of `columns`: one, or two for a diff. Stacks that read the same merge.
  */
 void folded_write(const Profile *profile, const ColumnId *columns, size_t column_count,
 		  Output *out);

@@ -89,9 +89,7 @@ static char *subject_of(const json_t *report)
 		json_array_append(question, json_object_get(report, keys[i]));
 
 	g_autoptr(GString) text = json_tree_format(question, false);
-	char *hash = text_sha256(span_of_string(text));
-	hash[SUBJECT_DIGITS] = '\0';
-	return hash;
+	return text_sha256_start(span_of_string(text), SUBJECT_DIGITS);
 }
 
 char *bisection_put(Store *store, const json_t *report, GPtrArray *const sides[2], int64_t time_ms,

@@ -4,14 +4,17 @@
 
 #include "core/base/escape.h"
 #include "core/base/file.h"
+#include "core/base/order.h"
+#include "core/base/text.h"
 #include "core/store/profile_file.h"
 #include "core/store/run_json.h"
 #include "site/bisect/bisections.h"
 #include "site/diff_graph.h"
+#include "site/links.h"
 #include "site/pages/variables.h"
+#include "site/settings.h"
 
 #define GRAPH_NAME "diff.svg"
-#define STAMP_NAME "inputs.txt"
 #define MOST_LISTED 8
 
 static const char *text_of(const json_t *object, const char *key)
@@ -180,13 +183,11 @@ static bool write_page(const Builder *builder, const char *subject, const json_t
 {
 	g_autofree char *page = bisection_page(subject);
 	g_autofree char *graph = g_build_filename(folder, GRAPH_NAME, NULL);
-	g_autofree char *stamp_path = g_build_filename(folder, STAMP_NAME, NULL);
-	g_autofree char *stamp =
-		g_strdup_printf("%016" G_GINT64_MODIFIER "x\n",
-				(guint64)digest_add_json(builder->page_inputs, result));
+	g_autofree char *stamp_path = g_build_filename(folder, SITE_STAMP_NAME, NULL);
+	DigestText stamp = digest_format(digest_add_json(builder->page_inputs, result));
 	g_autoptr(GBytes) former = builder_recall(builder, stamp_path);
 
-	if (former && span_is(span_of_bytes(former), stamp))
+	if (former && span_is(span_of_bytes(former), stamp.text))
 		return true;
 
 	g_autoptr(json_t) data = describe(builder, subject, result);
@@ -203,13 +204,13 @@ static bool write_page(const Builder *builder, const char *subject, const json_t
 	return (has_graph ? builder_write_file(builder, graph, output_contents(svg), error)
 			  : builder_remove(builder, graph, error)) &&
 	       builder_write_page(builder, PAGE_BISECTION, page, data, error) &&
-	       builder_write_file(builder, stamp_path, span_of(fault ? "" : stamp), error);
+	       builder_write_file(builder, stamp_path, span_of(fault ? "" : stamp.text), error);
 }
 
 bool bisection_pages_write(Builder *builder, GError **error)
 {
 	g_autoptr(json_t) results = events_of_type(builder->history->events, EVENT_BISECTION);
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 	const char *subject;
 	json_t *result;
 
@@ -260,7 +261,7 @@ static int compare_newest_first(const void *first, const void *second, void *res
 	double b = json_tree_get_number(json_object_get(results, *(char *const *)second), "time_ms",
 					0);
 
-	return (a < b) - (a > b);
+	return ORDER_OF(b, a);
 }
 
 void bisections_add_to_overview(const Builder *builder, json_t *data)
@@ -271,8 +272,10 @@ void bisections_add_to_overview(const Builder *builder, json_t *data)
 	const char *subject;
 	size_t index;
 
-	/* A template would look for an absent key in the enclosing section, which is the first
-	 * step. */
+	/*
+	 * A template would look for an absent key in the enclosing section, which is the first
+	 * step.
+	 */
 	json_array_foreach(json_object_get(data, "steps"), index, step)
 		json_object_set_new(step, "bisection_url", json_null());
 	json_object_foreach(results, subject, result) {
@@ -299,18 +302,18 @@ json_t *bisection_command(const Entry *base, const Entry *head, const Run *like,
 	g_autofree char *bad = revision_short_name(head->revision->id);
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 
-	g_strv_builder_add_many(words, "flamedex", "bisect", good, bad, "--bench", like->benchmark,
-				"--metric", metric, NULL);
+	text_builder_add_all(words, TEXT_LIST("flamedex", "bisect", good, bad, "--bench",
+					      like->benchmark, "--metric", metric));
 	for (guint i = 0; i < like->params->len; i++) {
 		const Param *param = params_at(like->params, i);
 		g_autofree char *pair = g_strconcat(param->name, "=", param->value, NULL);
 
-		g_strv_builder_add_many(words, "--param", pair, NULL);
+		text_builder_add_all(words, TEXT_LIST("--param", pair));
 	}
 	if (!g_str_equal(like->variant, DEFAULT_NAME))
-		g_strv_builder_add_many(words, "--variant", like->variant, NULL);
+		text_builder_add_all(words, TEXT_LIST("--variant", like->variant));
 	if (!g_str_equal(like->environment, DEFAULT_NAME))
-		g_strv_builder_add_many(words, "--env", like->environment, NULL);
+		text_builder_add_all(words, TEXT_LIST("--env", like->environment));
 
 	g_auto(GStrv) arguments = g_strv_builder_end(words);
 	return variables_text_take(escape_command((const char *const *)arguments));

@@ -74,22 +74,14 @@ void cells_add_value(GString *out, const json_t *row, const char *key)
 		add_amount(out, value, json_tree_get_text(row, "unit", ""));
 }
 
-static void add_percent(GString *out, double share)
+static void add_percent(GString *out, double change)
 {
-	char digits[G_ASCII_DTOSTR_BUF_SIZE];
-	double size = 100 * fabs(share);
+	g_autofree char *text = unit_format_change(change);
 
-	if (size >= 0.05)
-		g_string_append(out, share > 0 ? "+" : MINUS);
-	g_ascii_formatd(digits, sizeof(digits),
-			size < 100   ? "%.1f"
-			: size < 1e6 ? "%.0f"
-				     : "%.2g",
-			size);
-	g_string_append_printf(out, "%s%%", digits);
+	g_string_append(out, text);
 }
 
-void cells_add_change(GString *out, const Finding *finding)
+void cells_add_change(GString *out, const RowFinding *finding)
 {
 	const json_t *interval = json_object_get(finding->row, "interval");
 	const json_t *low = json_array_get(interval, 0), *high = json_array_get(interval, 1);
@@ -136,7 +128,7 @@ static void begin_part(GString *out, size_t start, const char *separator)
 		g_string_append(out, separator);
 }
 
-void cells_add_explanation(GString *out, const Finding *finding, const char *site_url)
+void cells_add_explanation(GString *out, const RowFinding *finding, const char *site_url)
 {
 	const json_t *row = finding->row, *functions = json_object_get(row, "functions");
 	const char *reason = json_tree_get_text(row, "reason", "");

@@ -10,8 +10,9 @@ void cells_add_subject(GString *out, const json_t *row);
 void cells_add_value(GString *out, const json_t *row, const char *key);
 
 /* The relative change and its interval. */
-void cells_add_change(GString *out, const Finding *finding);
+void cells_add_change(GString *out, const RowFinding *finding);
 
-/* The functions that changed beyond noise, the reason for a doubt, and a link to the row's graph.
+/*
+ * The functions that changed beyond noise, the reason for a doubt, and a link to the row's graph.
  */
-void cells_add_explanation(GString *out, const Finding *finding, const char *site_url);
+void cells_add_explanation(GString *out, const RowFinding *finding, const char *site_url);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/base/order.h"
+
 #define REMEDY "; make the report with 'flamedex compare --format json'"
 
 const Verdict verdicts_by_importance[] = { VERDICT_REGRESSED, VERDICT_IMPROVED,
@@ -35,7 +37,7 @@ bool findings_check(const json_t *report, GError **error)
 }
 
 /* A regression or an improvement has no relative change if it started from nothing. */
-static double size_of_change(const Finding *finding)
+static double size_of_change(const RowFinding *finding)
 {
 	return fabs(json_tree_get_number(finding->row, "change", INFINITY));
 }
@@ -51,20 +53,20 @@ static int rank_of(Verdict verdict)
 
 static int compare_importance(const void *first, const void *second)
 {
-	const Finding *a = first, *b = second;
+	const RowFinding *a = first, *b = second;
 
 	if (a->verdict != b->verdict)
 		return rank_of(a->verdict) - rank_of(b->verdict);
-	return (size_of_change(a) < size_of_change(b)) - (size_of_change(a) > size_of_change(b));
+	return ORDER_OF(size_of_change(b), size_of_change(a));
 }
 
 GArray *findings_by_importance(const json_t *report)
 {
 	const json_t *rows = json_object_get(report, "rows");
-	GArray *findings = g_array_new(false, false, sizeof(Finding));
+	GArray *findings = g_array_new(false, false, sizeof(RowFinding));
 
 	for (size_t i = 0; i < json_array_size(rows); i++) {
-		Finding finding = { .row = json_array_get(rows, i) };
+		RowFinding finding = { .row = json_array_get(rows, i) };
 
 		if (read_verdict(finding.row, &finding.verdict))
 			g_array_append_val(findings, finding);

@@ -10,7 +10,7 @@ extern const Verdict verdicts_by_importance[VERDICT_COUNT];
 typedef struct {
 	const json_t *row; /* borrowed from the report */
 	Verdict verdict;
-} Finding;
+} RowFinding;
 
 typedef struct {
 	guint of_verdict[VERDICT_COUNT];
@@ -20,8 +20,10 @@ typedef struct {
 /* ERROR_INPUT unless it has a base, a head, and rows that each have a known verdict. */
 bool findings_check(const json_t *report, GError **error);
 
-/* A Finding for each row with a known verdict: by importance, and within one verdict the largest
- * change first. */
+/*
+ * A RowFinding for each row with a known verdict: by importance, and within one verdict the largest
+ * change first.
+ */
 GArray *findings_by_importance(const json_t *report);
 
 FindingCounts findings_count(const json_t *report);

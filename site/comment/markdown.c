@@ -93,7 +93,7 @@ static void add_heading(GString *out, const Document *document)
 	g_string_append_c(out, '\n');
 }
 
-static void add_row(GString *out, const Document *document, const Finding *finding)
+static void add_row(GString *out, const Document *document, const RowFinding *finding)
 {
 	g_string_append_printf(out, "| %s\u00a0%s | ", symbols[finding->verdict],
 			       verdict_name(finding->verdict));
@@ -109,9 +109,9 @@ static void add_row(GString *out, const Document *document, const Finding *findi
 	g_string_append(out, " |\n");
 }
 
-static const Finding *finding_at(const Document *document, guint index)
+static const RowFinding *finding_at(const Document *document, guint index)
 {
-	return &g_array_index(document->findings, Finding, index);
+	return &g_array_index(document->findings, RowFinding, index);
 }
 
 /* It stops early past the limit, where the text is of no use anyway. */

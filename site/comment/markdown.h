@@ -16,7 +16,8 @@ typedef struct {
 	size_t limit;
 } CommentOptions;
 
-/* Rows that do not fit are left out whole, the least important first, and counted in a last line.
+/*
+ * Rows that do not fit are left out whole, the least important first, and counted in a last line.
  */
 GString *comment_markdown(const json_t *report, const CommentOptions *options);
 

@@ -36,16 +36,9 @@ double axis_place(Axis axis, double value)
 	return fmin(fmax(100 * (axis.high - value) / (axis.high - axis.low), 0), 100);
 }
 
-static bool has_base(const char *unit, const char *base)
-{
-	Span rest = span_of(unit);
-
-	return span_take_prefix(&rest, base) && (rest.length == 0 || rest.data[0] == '/');
-}
-
 static bool is_time_or_size(const char *unit)
 {
-	return has_base(unit, UNIT_NANOSECONDS) || has_base(unit, UNIT_BYTES);
+	return unit_is_time(unit) || unit_is_size(unit);
 }
 
 const char *axis_unnamed_unit(const char *unit)
@@ -57,8 +50,7 @@ const char *axis_unnamed_unit(const char *unit)
 static double choose_interval(Axis axis, const char *unit)
 {
 	double size = fmax(fabs(axis.low), fabs(axis.high));
-	double scale =
-		has_base(unit, UNIT_BYTES) && size > 1 ? pow(1024, floor(log2(size) / 10)) : 1;
+	double scale = unit_is_size(unit) && size > 1 ? pow(1024, floor(log2(size) / 10)) : 1;
 	double least = (axis.high - axis.low) / (MOST_TICKS - 1) / scale;
 	double power = pow(10, floor(log10(least)));
 	static const double factors[] = { 1, 2, 5 };

@@ -1,5 +1,6 @@
 #include "site/pages/batch.h"
 
+#include "site/links.h"
 #include "site/pages/variables.h"
 
 Batch batch_find(const Entry *entry, const Run *like)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/run_group.h"
-#include "site/site.h"
+#include "site/links.h"
 
 typedef struct {
 	const Entry *entry; /* loaded */

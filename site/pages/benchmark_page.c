@@ -1,10 +1,12 @@
 /* The pages of one benchmark with its parameters: its recent revisions, and each month's. */
 #include "core/base/interrupt.h"
+#include "core/base/text.h"
+#include "core/store/run_json.h"
+#include "site/links.h"
 #include "site/pages/pages.h"
 #include "site/pages/trend_chart.h"
 #include "site/pages/variables.h"
 
-#define STAMP_NAME "inputs.txt"
 #define RECENT_NAME "index"
 #define STEPS_LISTED 50
 #define STEPS_EXPLAINED 3
@@ -14,21 +16,17 @@
 Run *benchmark_run_new(json_t *series)
 {
 	Run *run = run_new();
-	const char *name;
-	json_t *value;
 
 	run->benchmark = g_strdup(json_tree_get_text(series, "benchmark", ""));
 	run->variant = g_strdup(DEFAULT_NAME);
 	run->environment = g_strdup(DEFAULT_NAME);
-	json_object_foreach(json_object_get(series, "params"), name, value)
-		if (json_is_string(value))
-			params_set(run->params, name, json_string_value(value));
+	params_from_json(run->params, json_object_get(series, "params"));
 	return run;
 }
 
 static json_t *list_charts(const Builder *builder, const Stretch *stretch)
 {
-	g_autoptr(GHashTable) drawn = name_set_new();
+	g_autoptr(GHashTable) drawn = text_table_new();
 	json_t *charts = json_array();
 
 	for (guint i = 0; i < stretch->series->len; i++) {
@@ -116,7 +114,7 @@ bool benchmark_month_write(Builder *builder, const Stretch *stretch, const Run *
 static bool sweep_folder(const Builder *builder, const char *folder, const json_t *months,
 			 GError **error)
 {
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 
 	for (size_t i = 0; i <= json_array_size(months); i++) {
 		const char *month = json_string_value(json_array_get(months, i));
@@ -130,7 +128,7 @@ static bool sweep_folder(const Builder *builder, const char *folder, const json_
 static bool write_recent(Builder *builder, const Run *like, json_t *siblings, GError **error)
 {
 	g_autofree char *folder = site_benchmark_folder(like);
-	g_autofree char *stamp_path = g_build_filename(folder, STAMP_NAME, NULL);
+	g_autofree char *stamp_path = g_build_filename(folder, SITE_STAMP_NAME, NULL);
 	json_t *benchmark = json_object_get(builder->benchmarks, folder);
 	json_t *months = json_object_get(benchmark, "months");
 	Range shown = range_ending((guint)json_integer_value(json_object_get(benchmark, "end")),
@@ -184,7 +182,7 @@ GPtrArray *benchmarks_list(const Builder *builder)
 bool benchmark_pages_write(Builder *builder, GError **error)
 {
 	g_autoptr(GPtrArray) benchmarks = benchmarks_list(builder);
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 	Run **runs = (Run **)benchmarks->pdata;
 
 	for (guint i = 0, first = 0, end = 0; i < benchmarks->len; i++) {

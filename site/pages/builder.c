@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "core/base/file.h"
+#include "site/settings.h"
 
 #define DEFAULT_ILLUSTRATED 50
 
@@ -220,11 +221,6 @@ bool builder_remove(const Builder *builder, const char *path, GError **error)
 	g_autofree char *full = full_path(builder, path);
 
 	return directory_remove(full, error);
-}
-
-GHashTable *name_set_new(void)
-{
-	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
 bool builder_sweep(const Builder *builder, const char *folder, GHashTable *kept, GError **error)

@@ -52,9 +52,9 @@ typedef struct {
 	Digest image_inputs, page_inputs;
 
 	/* These fill up as pages are written. */
-	json_t *series;	    /* as the catalog describes them, by key */
-	json_t *benchmarks; /* by folder: one of its "series", its "months", and its "end" on the
-			       main line */
+	json_t *series; /* as the catalog describes them, by key */
+	/* By folder: one of its "series", its "months", and its "end" on the main line. */
+	json_t *benchmarks;
 	json_t *scalings;   /* each scaling page's URL, by benchmark */
 	json_t *movers;	    /* what movers_describe() has worked out */
 	GMutex movers_lock; /* guards that, and `normal_names` */
@@ -74,8 +74,6 @@ bool builder_write_file(const Builder *builder, const char *path, Span contents,
 GBytes *builder_recall(const Builder *builder, const char *path);
 bool builder_remove(const Builder *builder, const char *path, GError **error);
 
-/* A set that owns its strings. */
-GHashTable *name_set_new(void);
 /* Removes what is in `folder`, other than the names in `kept`. */
 bool builder_sweep(const Builder *builder, const char *folder, GHashTable *kept, GError **error);
 

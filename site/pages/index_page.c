@@ -1,6 +1,7 @@
 /* The overview. Each of its lists is bounded, so that it stays small however long history grows. */
 #include "core/base/text.h"
 #include "site/bisect/page.h"
+#include "site/links.h"
 #include "site/pages/comparison.h"
 #include "site/pages/lists.h"
 #include "site/pages/pages.h"
@@ -65,7 +66,7 @@ static json_t *describe_card(const Builder *builder, const Series *series, Range
 static void add_benchmarks(const Builder *builder, const Stretch *recent, json_t *data)
 {
 	g_autoptr(GPtrArray) benchmarks = benchmarks_list(builder);
-	g_autoptr(GHashTable) shown = name_set_new();
+	g_autoptr(GHashTable) shown = text_table_new();
 	json_t *cards = json_array(), *others = json_array();
 
 	for (guint i = 0; i < MIN(recent->series->len, MOST_CARDS); i++) {

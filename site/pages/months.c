@@ -2,6 +2,8 @@
  * A month is the unit of updating. Its record says what it was made from and which series it has,
  * so a month that did not change costs one small file, and none of its runs is read.
  */
+#include "core/base/text.h"
+#include "site/links.h"
 #include "site/pages/pages.h"
 #include "site/pages/variables.h"
 
@@ -157,7 +159,7 @@ static void note_series(Builder *builder, const Month *month, json_t *record)
 static bool sweep_months(const Builder *builder, const char *folder, const char *suffix,
 			 const char *const *others, GError **error)
 {
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 
 	for (guint i = 0; i < builder->months->len; i++)
 		g_hash_table_add(kept, g_strconcat(g_array_index(builder->months, Month, i).name,

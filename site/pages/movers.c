@@ -2,6 +2,7 @@
 
 #include "compare/attribution.h"
 #include "core/model/unit.h"
+#include "site/links.h"
 #include "site/pages/variables.h"
 
 #define MOVERS_SHOWN 5
@@ -52,7 +53,8 @@ static json_t *list_movers(const Pair *pair, Attribution *attribution, bool rise
 	return list;
 }
 
-/* Once a verdict says that something changed, a function that makes up most of it is worth naming.
+/*
+ * Once a verdict says that something changed, a function that makes up most of it is worth naming.
  */
 static json_t *find_leader(const Pair *pair, Attribution *attribution, bool rise)
 {
@@ -86,9 +88,8 @@ static json_t *compare_profiles(Builder *builder, const Pair *pair)
 	if (!attribution)
 		return json_null();
 
-	json_t *movers =
-		json_pack("{s:b}", "is_memory",
-			  g_str_equal(profile_column(attribution->tree, 0)->unit, UNIT_BYTES));
+	json_t *movers = json_pack("{s:b}", "is_memory",
+				   unit_is_memory(profile_column(attribution->tree, 0)->unit));
 	json_object_set_new(movers, "risen", list_movers(pair, attribution, true));
 	json_object_set_new(movers, "fallen", list_movers(pair, attribution, false));
 	json_object_set_new(movers, "rise_leader", find_leader(pair, attribution, true));
@@ -130,7 +131,7 @@ json_t *movers_find_cause(Builder *builder, Batch base, Batch head, const Measur
 
 		/* Time does not explain memory, nor memory time. */
 		if (json_is_object(cause) && json_is_true(json_object_get(movers, "is_memory")) ==
-						     g_str_equal(metric->unit, UNIT_BYTES))
+						     measurement_is_memory(metric))
 			return json_incref(cause);
 	}
 	return json_null();

@@ -1,6 +1,7 @@
 /* The functions whose own cost differs between two profiles by more than sampling explains. */
 #pragma once
 
+#include "site/links.h"
 #include "site/pages/batch.h"
 #include "site/pages/builder.h"
 

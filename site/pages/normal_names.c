@@ -7,7 +7,8 @@
 
 struct normal_names {
 	Renamer *renamer;
-	/* For functions, then for threads, which have more rules. NULL is a name that is dropped.
+	/*
+	 * For functions, then for threads, which have more rules. NULL is a name that is dropped.
 	 */
 	GHashTable *known[2];
 };

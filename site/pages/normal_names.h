@@ -1,5 +1,7 @@
-/* Normalises the names in profiles, each only once: most recur in every revision, and rules are
- * slow. */
+/*
+ * Normalises the names in profiles, each only once: most recur in every revision, and rules are
+ * slow.
+ */
 #pragma once
 
 #include "core/model/normalize.h"

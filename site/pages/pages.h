@@ -6,8 +6,10 @@
 /* The overview and each benchmark's page go back this many revisions. */
 #define RECENT_REVISIONS 100
 
-/* Writes whatever belongs to a month that changed, and fills in the builder's series and
- * benchmarks. */
+/*
+ * Writes whatever belongs to a month that changed, and fills in the builder's series and
+ * benchmarks.
+ */
 bool months_write(Builder *builder, GError **error);
 
 /* Of all that the page depends on. It reads nothing. */

@@ -7,6 +7,7 @@
 #include "core/model/unit.h"
 #include "fold/writers/folded.h"
 #include "render/render.h"
+#include "site/links.h"
 #include "site/pages/movers.h"
 #include "site/pages/revision_page.h"
 

@@ -5,6 +5,7 @@
 #include "core/base/input.h"
 #include "core/model/unit.h"
 #include "core/store/run_json.h"
+#include "site/links.h"
 #include "site/markdown.h"
 #include "site/pages/comparison.h"
 

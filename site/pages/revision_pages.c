@@ -1,4 +1,6 @@
 /* Finds which of a month's revisions have a stale page, and writes those on several threads. */
+#include "core/base/text.h"
+#include "site/links.h"
 #include "site/pages/comparison.h"
 #include "site/pages/pages.h"
 #include "site/pages/revision_page.h"
@@ -7,7 +9,6 @@
  * Two digests: of what the folder's images were made from, and its page. The file is removed first
  * and written last, so it also says that all is there.
  */
-#define STAMP_NAME "inputs.txt"
 
 Digest revision_page_digest(const Builder *builder, const Entry *entry)
 {
@@ -24,7 +25,7 @@ Digest revision_page_digest(const Builder *builder, const Entry *entry)
 
 static char *stamp_path(const RevisionPage *page)
 {
-	return g_build_filename(page->folder, STAMP_NAME, NULL);
+	return g_build_filename(page->folder, SITE_STAMP_NAME, NULL);
 }
 
 static char *make_stamp(const RevisionPage *page)
@@ -47,7 +48,7 @@ static RevisionPage *page_new(Builder *builder, const Entry *entry)
 		.builder = builder,
 		.entry = entry,
 		.folder = g_strconcat("rev/", slug, NULL),
-		.files = name_set_new(),
+		.files = text_table_new(),
 		.illustrated = g_hash_table_contains(builder->illustrated, entry),
 		.illustrations = g_hash_table_new(NULL, NULL),
 	};

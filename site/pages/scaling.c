@@ -2,6 +2,7 @@
 
 #include "compare/statistics.h"
 #include "core/model/unit.h"
+#include "site/links.h"
 #include "site/pages/axis.h"
 #include "site/pages/movers.h"
 #include "site/pages/variables.h"
@@ -18,9 +19,7 @@ typedef struct {
 
 static bool is_time(const Measurement *metric)
 {
-	return metric->better != BETTER_HIGHER &&
-	       (g_str_equal(metric->unit, UNIT_NANOSECONDS) ||
-		g_str_has_prefix(metric->unit, UNIT_NANOSECONDS "/"));
+	return metric->better != BETTER_HIGHER && unit_is_time(metric->unit);
 }
 
 /* The first that is a throughput, or gives one. */
@@ -119,8 +118,10 @@ static json_t *describe_row(const Station *station, const Measurement *measureme
 	return row;
 }
 
-/* Efficiency is the throughput for each unit of the parameter, as a percentage of the first
- * station's. */
+/*
+ * Efficiency is the throughput for each unit of the parameter, as a percentage of the first
+ * station's.
+ */
 static json_t *describe_figures(const Sweep *sweep)
 {
 	const Station *first = sweep_station(sweep, 0);

@@ -1,5 +1,8 @@
-/* How each benchmark scales with a numeric parameter, at the newest revision that tried several
- * values. */
+/*
+ * How each benchmark scales with a numeric parameter, at the newest revision that tried several
+ * values.
+ */
+#include "core/base/text.h"
 #include "core/model/slug.h"
 #include "site/pages/pages.h"
 #include "site/pages/scaling.h"
@@ -58,7 +61,7 @@ static void add_station(GPtrArray *sweeps, GHashTable *by_name, Batch batch, con
 static GPtrArray *find_sweeps(const Builder *builder, const Entry *entry)
 {
 	GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
-	g_autoptr(GHashTable) by_name = name_set_new();
+	g_autoptr(GHashTable) by_name = text_table_new();
 
 	for (Batch batch = { .entry = entry }; batch_next(&batch);) {
 		const Run *run = batch.runs[0];
@@ -118,7 +121,7 @@ bool scaling_pages_write(Builder *builder, GError **error)
 {
 	const GPtrArray *entries = builder->history->entries;
 	Range recent = range_ending(builder->main_line->len, RECENT_REVISIONS);
-	g_autoptr(GHashTable) kept = name_set_new();
+	g_autoptr(GHashTable) kept = text_table_new();
 
 	for (guint i = recent.end; i-- > recent.first;)
 		if (!write_entry(builder, builder->main_line->pdata[i], kept, error))

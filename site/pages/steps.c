@@ -1,5 +1,6 @@
 /* The list of a stretch's change points. Metrics of a series that step together share an item. */
 #include "compare/verdict.h"
+#include "core/base/order.h"
 #include "site/bisect/page.h"
 #include "site/pages/movers.h"
 #include "site/pages/trend_chart.h"
@@ -9,7 +10,7 @@ typedef struct {
 	const Series *series;
 	const Trend *trend;
 	const Step *step;
-} Finding;
+} StepFinding;
 
 static bool is_worse(const Trend *trend, const Step *step)
 {
@@ -26,16 +27,16 @@ json_t *step_summarize(const Trend *trend, const Step *step)
 
 static int compare_newest_first(const void *finding_a, const void *finding_b)
 {
-	guint a = ((const Finding *)finding_a)->step->first->stop.position;
-	guint b = ((const Finding *)finding_b)->step->first->stop.position;
+	guint a = ((const StepFinding *)finding_a)->step->first->stop.position;
+	guint b = ((const StepFinding *)finding_b)->step->first->stop.position;
 
-	return (a < b) - (a > b);
+	return ORDER_OF(b, a);
 }
 
 /* The sort is stable, so the findings at one revision stay in order of series and metric. */
 static GArray *list_findings(const Stretch *stretch)
 {
-	GArray *findings = g_array_new(false, false, sizeof(Finding));
+	GArray *findings = g_array_new(false, false, sizeof(StepFinding));
 
 	for (guint i = 0; i < stretch->series->len; i++) {
 		const Series *series = stretch->series->pdata[i];
@@ -46,8 +47,8 @@ static GArray *list_findings(const Stretch *stretch)
 			for (guint k = 0; k < trend->steps->len; k++)
 				g_array_append_vals(
 					findings,
-					&(Finding){ series, trend,
-						    &g_array_index(trend->steps, Step, k) },
+					&(StepFinding){ series, trend,
+							&g_array_index(trend->steps, Step, k) },
 					1);
 		}
 	}
@@ -55,7 +56,7 @@ static GArray *list_findings(const Stretch *stretch)
 	return findings;
 }
 
-static json_t *describe_metric(const Finding *finding)
+static json_t *describe_metric(const StepFinding *finding)
 {
 	const Measurement *metric = finding->trend->metric;
 	json_t *json = step_summarize(finding->trend, finding->step);
@@ -66,7 +67,7 @@ static json_t *describe_metric(const Finding *finding)
 	return json;
 }
 
-static json_t *describe_finding(Builder *builder, const Finding *finding, bool explain)
+static json_t *describe_finding(Builder *builder, const StepFinding *finding, bool explain)
 {
 	const Step *step = finding->step;
 	Stop base = step->base->stop, head = step->head->stop;
@@ -101,7 +102,7 @@ json_t *steps_describe(Builder *builder, const Stretch *stretch, guint most, gui
 	json_t *list = json_array();
 
 	for (guint i = 0; i < findings->len; i++) {
-		const Finding *finding = &g_array_index(findings, Finding, i);
+		const StepFinding *finding = &g_array_index(findings, StepFinding, i);
 		size_t count = json_array_size(list);
 
 		if (i && finding[-1].series == finding->series &&

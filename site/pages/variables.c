@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/model/slug.h"
 #include "core/model/unit.h"
+#include "site/links.h"
 
 /* A longer benchmark's name is shown apart from its scope, but keeps this many bytes. */
 #define LONG_NAME 32
@@ -10,7 +11,6 @@
 /* Enough to tell a revision's runs apart. */
 #define ANCHOR_DIGITS 8
 /* A larger change is as good as one from nothing. */
-#define LARGEST_PERCENT 1e9
 
 json_t *variables_text_take(char *text)
 {
@@ -97,17 +97,7 @@ json_t *variables_amount(double value, const char *unit)
 
 json_t *variables_change(double change)
 {
-	char digits[G_ASCII_DTOSTR_BUF_SIZE];
-	double percent = round(fabs(change) * 1000) / 10;
-	const char *sign = change < 0 ? "−" : "+";
-
-	if (isnan(change))
-		return json_null();
-	if (percent >= LARGEST_PERCENT)
-		return json_sprintf("%s∞", sign);
-	return json_sprintf(
-		"%s%s%%", percent > 0 ? sign : "",
-		g_ascii_formatd(digits, sizeof(digits), percent < 100 ? "%.1f" : "%.0f", percent));
+	return isnan(change) ? json_null() : variables_text_take(unit_format_change(change));
 }
 
 json_t *variables_headline(const Measurement *measurement)

@@ -1,4 +1,5 @@
-/* The template variables that several pages share. docs/themes.md lists them; scripts rely on them.
+/*
+ * The template variables that several pages share. docs/themes.md lists them; scripts rely on them.
  */
 #pragma once
 
@@ -28,7 +29,9 @@ json_t *variables_change(double change);
 /* Takes `text`, and gives it as JSON. */
 json_t *variables_text_take(char *text);
 
-/* A link made from the project's `setting`, with {rev}, {file} and {line} filled in, or JSON's
- * null. */
+/*
+ * A link made from the project's `setting`, with {rev}, {file} and {line} filled in, or JSON's
+ * null.
+ */
 json_t *variables_link(const Builder *builder, const char *setting, const char *revision,
 		       const Frame *frame);

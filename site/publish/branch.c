@@ -31,7 +31,7 @@ static char *make_commit(const BranchTree *tree, const char *mirror, const Publi
 		return g_steal_pointer(&id);
 
 	g_autofree char *contents = g_strconcat(id, "^{tree}", NULL);
-	return git_text(tree->git, GIT_ARGUMENTS("commit-tree", contents, "-m", message), error);
+	return git_text(tree->git, TEXT_LIST("commit-tree", contents, "-m", message), error);
 }
 
 /* Sets `refusal`, and still returns true, if only the push failed. */
@@ -56,8 +56,8 @@ static bool attempt(BranchTree *tree, const Store *from, Published *published, G
 		g_strconcat("--force-with-lease=", tree->ref, ":", tree->tip, NULL);
 	/* Git would fetch the old files in order to send differences from them. */
 	git_run(tree->git,
-		GIT_ARGUMENTS("-c", "pack.window=0", "push", "--quiet",
-			      target->squash ? lease : "--no-force", PRIVATE_REMOTE, refspec),
+		TEXT_LIST("-c", "pack.window=0", "push", "--quiet",
+			  target->squash ? lease : "--no-force", PRIVATE_REMOTE, refspec),
 		refusal);
 	return true;
 }

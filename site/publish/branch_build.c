@@ -44,13 +44,13 @@ static bool read_size(const BranchTree *tree, uint64_t *size_bytes)
 	return false;
 }
 
-static uint64_t count_new_bytes(const Changes *changes, const char *directory)
+static uint64_t count_new_bytes(const FileChanges *changes, const char *directory)
 {
 	uint64_t bytes = 0;
 
 	for (guint i = 0; i < changes->len; i++) {
 		g_autofree char *full =
-			g_build_filename(directory, changes_at(changes, i)->path, NULL);
+			g_build_filename(directory, file_changes_at(changes, i)->path, NULL);
 		GStatBuf status;
 
 		if (g_stat(full, &status) == 0)
@@ -84,10 +84,10 @@ static bool build_whole(BranchTree *tree, const Store *from, const char *directo
 	    !mirror_update(from, directory, tree->target, published, error))
 		return false;
 
-	g_autoptr(Snapshot) after = snapshot_take(directory, tree->hash, error);
+	g_autoptr(FileIds) after = file_ids_take(directory, tree->hash, error);
 	if (!after)
 		return false;
-	published->changes = changes_between(tree->files, after);
+	published->changes = file_changes_between(tree->files, after);
 	return true;
 }
 

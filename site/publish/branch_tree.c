@@ -37,7 +37,7 @@ bool branch_tree_init(BranchTree *tree, const Target *target, GError **error)
 	    !private_git_init(&tree->private_git, target->checkout, target->remote, error))
 		return false;
 	tree->hash = tree->private_git.uses_sha256 ? G_CHECKSUM_SHA256 : G_CHECKSUM_SHA1;
-	return git_run(tree->git, GIT_ARGUMENTS("check-ref-format", tree->ref), NULL) ||
+	return git_run(tree->git, TEXT_LIST("check-ref-format", tree->ref), NULL) ||
 	       error_set(error, ERROR_USAGE, "'%s' is no valid name for a branch", target->branch);
 }
 
@@ -59,9 +59,9 @@ static bool fetch_tip(BranchTree *tree, GError **error)
 	/* A commit without parents can only be pushed by one who has all of its files. */
 	bool filters = !tree->target->squash;
 	Process fetch = {
-		.arguments = GIT_ARGUMENTS("git", "fetch", "--quiet", "--no-tags", "--depth=1",
-					   filters ? "--filter=blob:none" : "--no-filter",
-					   PRIVATE_REMOTE, refspec),
+		.arguments = TEXT_LIST("git", "fetch", "--quiet", "--no-tags", "--depth=1",
+				       filters ? "--filter=blob:none" : "--no-filter",
+				       PRIVATE_REMOTE, refspec),
 		.directory = tree->git->directory,
 		.environment = tree->git->environment,
 	};
@@ -78,9 +78,9 @@ static bool fetch_tip(BranchTree *tree, GError **error)
 				 SPAN_FORMAT(span_trim(span_of_string(result.errors))));
 	tree->has_blobs |= !filters || strstr(result.errors->str, no_filter);
 	g_free(tree->tip);
-	tree->tip = git_text(tree->git, GIT_ARGUMENTS("rev-parse", TIP_REF), error);
+	tree->tip = git_text(tree->git, TEXT_LIST("rev-parse", TIP_REF), error);
 	tree->commit =
-		tree->tip ? git_text(tree->git, GIT_ARGUMENTS("cat-file", "commit", TIP_REF), error)
+		tree->tip ? git_text(tree->git, TEXT_LIST("cat-file", "commit", TIP_REF), error)
 			  : NULL;
 	return tree->commit != NULL;
 }
@@ -91,7 +91,7 @@ static bool check_way_is_clear(const BranchTree *tree, GError **error)
 	for (const char *slash = tree->prefix; (slash = strchr(slash, '/')); slash++) {
 		g_autofree char *path = span_dup(span_between(tree->prefix, slash));
 		g_autofree char *entry =
-			git_text(tree->git, GIT_ARGUMENTS("ls-tree", tree->tip, "--", path), error);
+			git_text(tree->git, TEXT_LIST("ls-tree", tree->tip, "--", path), error);
 
 		if (!entry)
 			return false;
@@ -106,11 +106,10 @@ static bool check_way_is_clear(const BranchTree *tree, GError **error)
 /* Each entry is "MODE TYPE ID\tPATH". */
 static bool list_files(BranchTree *tree, GError **error)
 {
-	g_autoptr(GString) listing =
-		git_output(tree->git,
-			   GIT_ARGUMENTS("ls-tree", "-r", "-z", tree->tip, "--",
-					 *tree->prefix ? tree->prefix : NULL),
-			   SPAN(""), error);
+	g_autoptr(GString) listing = git_output(tree->git,
+						TEXT_LIST("ls-tree", "-r", "-z", tree->tip, "--",
+							  *tree->prefix ? tree->prefix : NULL),
+						SPAN(""), error);
 	Span entry, facts, path, id;
 
 	if (!listing)
@@ -131,7 +130,7 @@ static bool list_files(BranchTree *tree, GError **error)
 bool branch_tree_fetch(BranchTree *tree, GError **error)
 {
 	g_clear_pointer(&tree->files, g_hash_table_unref);
-	tree->files = snapshot_new();
+	tree->files = file_ids_new();
 	return fetch_tip(tree, error) &&
 	       (!*tree->tip || (check_way_is_clear(tree, error) && list_files(tree, error)));
 }
@@ -163,19 +162,18 @@ static GString *list_ids(const BranchTree *tree, char *const *paths, guint count
 static bool fetch_blobs(BranchTree *tree, const GPtrArray *paths, GError **error)
 {
 	g_autoptr(GString) ids = list_ids(tree, (char **)paths->pdata, paths->len);
-	g_autoptr(GString) said =
-		git_output(tree->git,
-			   GIT_ARGUMENTS("-c", "fetch.negotiationAlgorithm=noop", "fetch",
-					 "--quiet", "--no-tags", "--no-write-fetch-head",
-					 "--filter=blob:none", "--stdin", PRIVATE_REMOTE),
-			   span_of_string(ids), NULL);
+	g_autoptr(GString) said = git_output(
+		tree->git,
+		TEXT_LIST("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags",
+			  "--no-write-fetch-head", "--filter=blob:none", "--stdin", PRIVATE_REMOTE),
+		span_of_string(ids), NULL);
 
 	if (said)
 		return true;
 	/* A server may filter, yet refuse to send single objects. */
 	return git_run(tree->git,
-		       GIT_ARGUMENTS("fetch", "--quiet", "--no-tags", "--depth=1", "--refetch",
-				     "--no-filter", PRIVATE_REMOTE, tree->ref),
+		       TEXT_LIST("fetch", "--quiet", "--no-tags", "--depth=1", "--refetch",
+				 "--no-filter", PRIVATE_REMOTE, tree->ref),
 		       error);
 }
 
@@ -185,7 +183,7 @@ static bool write_blobs(const BranchTree *tree, char *const *paths, guint count,
 {
 	g_autoptr(GString) ids = list_ids(tree, paths, count);
 	g_autoptr(GString) answers =
-		git_output(tree->git, GIT_ARGUMENTS("cat-file", "--batch", "--buffer"),
+		git_output(tree->git, TEXT_LIST("cat-file", "--batch", "--buffer"),
 			   span_of_string(ids), error);
 	Span rest = answers ? span_of_string(answers) : SPAN(""), header, digits;
 	uint64_t size;
@@ -223,7 +221,7 @@ static void append_data(GString *stream, Span data)
 	g_string_append_c(span_append(stream, data), '\n');
 }
 
-static bool append_change(GString *stream, const BranchTree *tree, const Change *change,
+static bool append_change(GString *stream, const BranchTree *tree, const FileChange *change,
 			  const char *directory, GError **error)
 {
 	g_autofree char *path = g_strconcat(tree->prefix, change->path, NULL);
@@ -244,11 +242,11 @@ static bool append_change(GString *stream, const BranchTree *tree, const Change 
 }
 
 /* The stream's format is that of git-fast-import(1). */
-char *branch_tree_commit(const BranchTree *tree, const Changes *changes, const char *directory,
+char *branch_tree_commit(const BranchTree *tree, const FileChanges *changes, const char *directory,
 			 const char *message, GError **error)
 {
 	g_autofree char *committer =
-		git_text(tree->git, GIT_ARGUMENTS("var", "GIT_COMMITTER_IDENT"), error);
+		git_text(tree->git, TEXT_LIST("var", "GIT_COMMITTER_IDENT"), error);
 	g_autoptr(GString) stream = g_string_new(NULL);
 
 	if (!committer)
@@ -261,11 +259,11 @@ char *branch_tree_commit(const BranchTree *tree, const Changes *changes, const c
 	else
 		g_string_append(stream, "M 100644 inline .nojekyll\ndata 0\n");
 	for (guint i = 0; i < changes->len; i++)
-		if (!append_change(stream, tree, changes_at(changes, i), directory, error))
+		if (!append_change(stream, tree, file_changes_at(changes, i), directory, error))
 			return NULL;
 
 	g_autoptr(GString) said =
-		git_output(tree->git, GIT_ARGUMENTS("fast-import", "--quiet", "--force"),
+		git_output(tree->git, TEXT_LIST("fast-import", "--quiet", "--force"),
 			   span_of_string(stream), error);
-	return said ? git_text(tree->git, GIT_ARGUMENTS("rev-parse", NEW_REF), error) : NULL;
+	return said ? git_text(tree->git, TEXT_LIST("rev-parse", NEW_REF), error) : NULL;
 }

@@ -1,4 +1,5 @@
-/* The site's directory on a remote branch. Only its listing is fetched until files are asked for.
+/*
+ * The site's directory on a remote branch. Only its listing is fetched until files are asked for.
  */
 #pragma once
 
@@ -14,10 +15,10 @@ typedef struct {
 	GChecksumType hash;
 
 	/* These are set by branch_tree_fetch(). */
-	char *tip;	 /* "" if there is no such branch */
-	char *commit;	 /* the text of the tip's object */
-	Snapshot *files; /* the site's, by their paths from its top */
-	bool has_blobs;	 /* the remote sent every file along */
+	char *tip;	/* "" if there is no such branch */
+	char *commit;	/* the text of the tip's object */
+	FileIds *files; /* the site's, by their paths from its top */
+	bool has_blobs; /* the remote sent every file along */
 } BranchTree;
 
 bool branch_tree_init(BranchTree *tree, const Target *target, GError **error);
@@ -34,5 +35,5 @@ bool branch_tree_copy(BranchTree *tree, const GPtrArray *paths, const char *dire
 		      GError **error);
 
 /* Makes a commit on the tip, with the changed files taken from `directory`. Returns its id. */
-char *branch_tree_commit(const BranchTree *tree, const Changes *changes, const char *directory,
+char *branch_tree_commit(const BranchTree *tree, const FileChanges *changes, const char *directory,
 			 const char *message, GError **error);

@@ -1,10 +1,12 @@
-/* Publishing over ssh: lock the directory, copy the site here, update the copy, send the changes.
+/*
+ * Publishing over ssh: lock the directory, copy the site here, update the copy, send the changes.
  */
 #include <signal.h>
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/interrupt.h"
+#include "core/base/text.h"
 #include "site/publish/host_scripts.h"
 #include "site/publish/ssh.h"
 #include "site/publish/tar.h"
@@ -85,8 +87,8 @@ static bool download_by_rsync(const Visit *visit, SitePart part, const char *dir
 
 		g_strv_builder_add(builder, rule);
 	}
-	g_strv_builder_add_many(builder, "--exclude=/*", "--links", "--chmod=u+rwX", source,
-				directory, NULL);
+	text_builder_add_all(
+		builder, TEXT_LIST("--exclude=/*", "--links", "--chmod=u+rwX", source, directory));
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
 	return ssh_rsync(&visit->ssh,
@@ -136,7 +138,7 @@ static bool install(const Visit *visit, const char *receive, const char *upload,
 }
 
 /* The installer comes last, so an archive that is cut short installs nothing. */
-static bool upload_by_tar(const Visit *visit, const Changes *changes, Span installer,
+static bool upload_by_tar(const Visit *visit, const FileChanges *changes, Span installer,
 			  GError **error)
 {
 	g_autoptr(Output) out =
@@ -149,7 +151,7 @@ static bool upload_by_tar(const Visit *visit, const Changes *changes, Span insta
 	return output_commit(out, error) && install(visit, "tar -xf -", visit->upload, error);
 }
 
-static bool upload_by_rsync(const Visit *visit, const Changes *changes, Span installer,
+static bool upload_by_rsync(const Visit *visit, const FileChanges *changes, Span installer,
 			    GError **error)
 {
 	g_autoptr(GString) paths = g_string_new(HOST_INSTALLER);
@@ -161,8 +163,9 @@ static bool upload_by_rsync(const Visit *visit, const Changes *changes, Span ins
 		destination,	     NULL
 	};
 
-	for (guint i = 0; i < changes->len && changes_at(changes, i)->kind != CHANGE_DELETE; i++)
-		g_string_append(g_string_append_c(paths, '\0'), changes_at(changes, i)->path);
+	for (guint i = 0; i < changes->len && file_changes_at(changes, i)->kind != CHANGE_DELETE;
+	     i++)
+		g_string_append(g_string_append_c(paths, '\0'), file_changes_at(changes, i)->path);
 	return file_write(installer_path, installer, error) &&
 	       file_write(visit->upload, span_of_string(paths), error) &&
 	       ssh_rsync(&visit->ssh,

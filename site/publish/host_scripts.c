@@ -107,10 +107,10 @@ static void append_folder_removal(GString *script, const char *mirror, const cha
 }
 
 /* Appends one command for changes from `first` on that are alike, and returns the next's index. */
-static guint append_command(GString *script, const Changes *changes, guint first,
+static guint append_command(GString *script, const FileChanges *changes, guint first,
 			    const char *mirror)
 {
-	const Change *model = changes_at(changes, first);
+	const FileChange *model = file_changes_at(changes, first);
 	bool deletes = model->kind == CHANGE_DELETE;
 	g_autofree char *folder = g_path_get_dirname(model->path);
 	guint next = first;
@@ -121,7 +121,7 @@ static guint append_command(GString *script, const Changes *changes, guint first
 	}
 	g_string_append(script, deletes ? "rm -f" : "\nmv -f");
 	for (; next < changes->len && next - first < MOST_FILES_A_COMMAND; next++) {
-		const Change *change = changes_at(changes, next);
+		const FileChange *change = file_changes_at(changes, next);
 		g_autofree char *own_folder = g_path_get_dirname(change->path);
 
 		if ((change->kind == CHANGE_DELETE) != deletes || !g_str_equal(own_folder, folder))
@@ -136,7 +136,7 @@ static guint append_command(GString *script, const Changes *changes, guint first
 	return next;
 }
 
-GString *host_script_installer(const Changes *changes, const char *mirror)
+GString *host_script_installer(const FileChanges *changes, const char *mirror)
 {
 	/* The braces make a script that was cut short do nothing. */
 	GString *script =

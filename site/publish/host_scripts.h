@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "site/publish/changes.h"
+#include "site/publish/file_changes.h"
 
 /* The line before an archive. A login script may have printed others first. */
 #define HOST_ARCHIVE_MARK "flamedex archive follows"
@@ -33,4 +33,4 @@ char *host_script_install(const char *id, const char *receive);
 char *host_script_archive(SitePart part);
 
 /* The installer. `mirror` is the local copy, as the changes have left it. */
-GString *host_script_installer(const Changes *changes, const char *mirror);
+GString *host_script_installer(const FileChanges *changes, const char *mirror);

@@ -1,6 +1,6 @@
 /* Every target is updated as a local directory: itself, or a copy whose changes are then sent. */
 #include "core/base/clock.h"
-#include "core/store/repository.h"
+#include "core/store/ancestry.h"
 #include "core/store/union.h"
 #include "site/publish/targets.h"
 #include "site/site.h"
@@ -16,8 +16,7 @@ bool mirror_add(const Store *from, Store *into, const Target *target, Published 
 	    !store_union(into, from, &published->runs_added, error))
 		return false;
 	/* A job that starts with an empty site learns only now which commits its own follow. */
-	if (target->checkout &&
-	    !repository_link_history(target->checkout, into, clock_now_ms(), error))
+	if (target->checkout && !ancestry_link(target->checkout, into, clock_now_ms(), error))
 		return false;
 	if (target->retention && !retention_prepare(into, target->retention, error))
 		return false;
@@ -40,16 +39,16 @@ bool mirror_update(const Store *from, const char *directory, const Target *targe
 bool mirror_update_and_compare(const Store *from, const char *directory, const Target *target,
 			       Published *published, GError **error)
 {
-	g_autoptr(Snapshot) before = snapshot_take(directory, G_CHECKSUM_SHA1, error);
+	g_autoptr(FileIds) before = file_ids_take(directory, G_CHECKSUM_SHA1, error);
 
 	published_clear(published);
 	if (!before || !mirror_update(from, directory, target, published, error))
 		return mirror_rename_in_error(directory, target->place, error);
 
-	g_autoptr(Snapshot) after = snapshot_take(directory, G_CHECKSUM_SHA1, error);
+	g_autoptr(FileIds) after = file_ids_take(directory, G_CHECKSUM_SHA1, error);
 	if (!after)
 		return false;
-	published->changes = changes_between(before, after);
+	published->changes = file_changes_between(before, after);
 	return true;
 }
 

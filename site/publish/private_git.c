@@ -6,8 +6,10 @@ void private_git_clear(PrivateGit *private_git)
 	g_clear_pointer(&private_git->environment, g_ptr_array_unref);
 }
 
-/* Settings travel in the environment, where other users cannot read a token as they could an
- * argument. */
+/*
+ * Settings travel in the environment, where other users cannot read a token as they could an
+ * argument.
+ */
 static void add_setting(GPtrArray *settings, Span key, Span value)
 {
 	guint number = settings->len / 2;
@@ -30,14 +32,15 @@ static bool concerns_access(Span key)
 	return false;
 }
 
-/* actions/checkout leaves its token in the checkout's own configuration, which we do not inherit.
+/*
+ * actions/checkout leaves its token in the checkout's own configuration, which we do not inherit.
  */
 static bool borrow_settings(GPtrArray *settings, const char *checkout, bool *has_identity,
 			    GError **error)
 {
 	g_autoptr(GString) list = git_output(
 		&(Git){ .directory = checkout },
-		GIT_ARGUMENTS("config", "--list", "--show-scope", "--null"), SPAN(""), error);
+		TEXT_LIST("config", "--list", "--show-scope", "--null"), SPAN(""), error);
 	Span scope, key;
 
 	if (!list)
@@ -57,10 +60,10 @@ static bool borrow_settings(GPtrArray *settings, const char *checkout, bool *has
 
 static char *find_url(const char *checkout, const char *remote, GError **error)
 {
-	char *url = checkout ? git_text(&(Git){ .directory = checkout },
-					GIT_ARGUMENTS("remote", "get-url", "--push", "--", remote),
-					NULL)
-			     : NULL;
+	char *url = checkout
+			    ? git_text(&(Git){ .directory = checkout },
+				       TEXT_LIST("remote", "get-url", "--push", "--", remote), NULL)
+			    : NULL;
 	g_autofree char *named = url ? url : g_strdup(remote);
 	/* Git takes anything with a ':' before its first '/' for a URL. */
 	bool is_path = named[strcspn(named, ":/")] != ':';
@@ -123,11 +126,11 @@ bool private_git_init(PrivateGit *private_git, const char *checkout, const char 
 
 	g_autofree char *hash =
 		checkout ? git_text(&(Git){ .directory = checkout },
-				    GIT_ARGUMENTS("rev-parse", "--show-object-format"), NULL)
+				    TEXT_LIST("rev-parse", "--show-object-format"), NULL)
 			 : NULL;
 	g_autofree char *format = g_strconcat("--object-format=", hash ? hash : "sha1", NULL);
 
 	private_git->uses_sha256 = g_strcmp0(hash, "sha256") == 0;
-	return git_run(&private_git->git, GIT_ARGUMENTS("init", "--quiet", "--template=", format),
+	return git_run(&private_git->git, TEXT_LIST("init", "--quiet", "--template=", format),
 		       error);
 }

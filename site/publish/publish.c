@@ -3,7 +3,7 @@
 
 void published_clear(Published *published)
 {
-	changes_free(published->changes);
+	file_changes_free(published->changes);
 	*published = (Published){ 0 };
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/store/store.h"
-#include "site/publish/changes.h"
+#include "site/publish/file_changes.h"
 #include "site/upkeep/retention.h"
 
 typedef enum {
@@ -36,8 +36,8 @@ typedef struct {
 /* Starts as zeros. */
 typedef struct {
 	guint runs_added;
-	uint64_t size_bytes; /* the target takes at most this much; 0 if that is unknown */
-	Changes *changes;    /* NULL where a directory was updated in place */
+	uint64_t size_bytes;  /* the target takes at most this much; 0 if that is unknown */
+	FileChanges *changes; /* NULL where a directory was updated in place */
 } Published;
 
 void published_clear(Published *published);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/store/history_outline.h"
 #include "core/store/runs.h"
+#include "site/links.h"
 #include "site/publish/targets.h"
 
 /* Charts read stretches of history, and a revision's page the profiles of its neighbours. */
@@ -11,8 +12,6 @@
 
 /* Stands for a page that was not fetched. No page equals it, so an update would replace it. */
 #define PLACEHOLDER SPAN("\0")
-/* The files in which pages record what they were made from. */
-#define STAMP_SUFFIX "/inputs.txt"
 
 /* The files of one revision. The arrays borrow their paths from the tree. */
 typedef struct {
@@ -80,7 +79,7 @@ static bool want_derived(const Sparse *sparse, GPtrArray *wanted, char *path, GE
 {
 	g_autofree char *full = g_build_filename(sparse->directory, path, NULL);
 
-	if (!g_str_has_suffix(path, STAMP_SUFFIX) &&
+	if (!g_str_has_suffix(path, "/" SITE_STAMP_NAME) &&
 	    !(g_str_has_prefix(path, "catalog/") && g_str_has_suffix(path, ".json")))
 		return file_write(full, PLACEHOLDER, error);
 	g_ptr_array_add(wanted, path);
@@ -247,13 +246,12 @@ static bool fill_shelves(Sparse *sparse, const Store *store, GError **error)
 }
 
 /* What was never put on disk, and what is still a placeholder, stays as the branch has it. */
-static Changes *find_changes(const Sparse *sparse, GError **error)
+static FileChanges *find_changes(const Sparse *sparse, GError **error)
 {
-	g_autoptr(Snapshot) after = snapshot_take(sparse->directory, sparse->tree->hash, error);
-	g_autoptr(Snapshot) before = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GHashTable) folders =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autofree char *placeholder = snapshot_id(PLACEHOLDER, sparse->tree->hash);
+	g_autoptr(FileIds) after = file_ids_take(sparse->directory, sparse->tree->hash, error);
+	g_autoptr(FileIds) before = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) folders = text_table_new();
+	g_autofree char *placeholder = file_id_of(PLACEHOLDER, sparse->tree->hash);
 	GHashTableIter iterator;
 	void *path, *id;
 
@@ -279,7 +277,7 @@ static Changes *find_changes(const Sparse *sparse, GError **error)
 		else if (present || !is_untouched)
 			g_hash_table_insert(before, path, id);
 	}
-	return changes_between(before, after);
+	return file_changes_between(before, after);
 }
 
 bool sparse_mirror_update(BranchTree *tree, const Store *from, const char *directory,

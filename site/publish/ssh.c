@@ -1,6 +1,7 @@
 #include "site/publish/ssh.h"
 
 #include "core/base/interrupt.h"
+#include "core/base/text.h"
 
 #define MOST_CONNECTIONS 6
 #define FIRST_PAUSE_MS 250
@@ -38,9 +39,10 @@ bool ssh_init(Ssh *ssh, const char *place, const char *command, const Reporter *
 		return error_set(error, ERROR_USAGE,
 				 "--ssh-command is empty, or has an open quote");
 	/* ssh takes an option's first value, so these yield to the user's own. */
-	g_strv_builder_addv(builder, (const char **)words);
-	g_strv_builder_add_many(builder, "-o", "StrictHostKeyChecking=yes", "-o",
-				"ConnectTimeout=30", "-o", "ServerAliveInterval=15", "-T", NULL);
+	text_builder_add_all(builder, (const char *const *)words);
+	text_builder_add_all(builder,
+			     TEXT_LIST("-o", "StrictHostKeyChecking=yes", "-o", "ConnectTimeout=30",
+				       "-o", "ServerAliveInterval=15", "-T"));
 	ssh->command = g_strv_builder_end(builder);
 	ssh->reporter = reporter;
 	return true;
@@ -110,11 +112,12 @@ bool ssh_run(const Ssh *ssh, const RemoteScript *script, GError **error)
 	g_string_replace(host, "[", "", 1);
 	g_string_replace(host, "]", "", 1);
 	/* A site can be too large for memory, so the streams are files. */
-	g_strv_builder_add_many(command, "sh", "-c", "exec <\"$1\" >\"$2\"; shift 2; exec \"$@\"",
-				"flamedex", script->input ? script->input : "/dev/null",
-				script->output ? script->output : "/dev/null", NULL);
-	g_strv_builder_addv(command, (const char **)ssh->command);
-	g_strv_builder_add_many(command, host->str, remote, NULL);
+	text_builder_add_all(command,
+			     TEXT_LIST("sh", "-c", "exec <\"$1\" >\"$2\"; shift 2; exec \"$@\"",
+				       "flamedex", script->input ? script->input : "/dev/null",
+				       script->output ? script->output : "/dev/null"));
+	text_builder_add_all(command, (const char *const *)ssh->command);
+	text_builder_add_all(command, TEXT_LIST(host->str, remote));
 	return run_patiently(ssh, script->purpose, command, error);
 }
 
@@ -148,8 +151,8 @@ bool ssh_rsync(const Ssh *ssh, const RemoteScript *script, const char *const *ar
 	g_autofree char *remote = remote_command(ssh, text);
 	g_autofree char *program = g_strconcat("--rsync-path=", remote, NULL);
 
-	g_strv_builder_add_many(command, "rsync", "--recursive", "--compress", shell, program,
-				NULL);
-	g_strv_builder_addv(command, (const char **)arguments);
+	text_builder_add_all(command,
+			     TEXT_LIST("rsync", "--recursive", "--compress", shell, program));
+	text_builder_add_all(command, arguments);
 	return run_patiently(ssh, script->purpose, command, error);
 }

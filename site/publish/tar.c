@@ -87,11 +87,12 @@ void tar_write_file(Output *out, const char *path, Span contents, int64_t time_m
 	write_member(out, TYPE_FILE, span_of(path), contents, time_ms);
 }
 
-bool tar_write_changes(Output *out, const char *directory, const Changes *changes, int64_t time_ms,
-		       GError **error)
+bool tar_write_changes(Output *out, const char *directory, const FileChanges *changes,
+		       int64_t time_ms, GError **error)
 {
-	for (guint i = 0; i < changes->len && changes_at(changes, i)->kind != CHANGE_DELETE; i++) {
-		const char *path = changes_at(changes, i)->path;
+	for (guint i = 0; i < changes->len && file_changes_at(changes, i)->kind != CHANGE_DELETE;
+	     i++) {
+		const char *path = file_changes_at(changes, i)->path;
 		g_autofree char *full = g_build_filename(directory, path, NULL);
 		g_autoptr(GBytes) contents = file_read(full, error);
 

@@ -6,13 +6,13 @@
 
 #include "core/base/input.h"
 #include "core/base/output.h"
-#include "site/publish/changes.h"
+#include "site/publish/file_changes.h"
 
 /* Adds a file that root owns and everyone may read. */
 void tar_write_file(Output *out, const char *path, Span contents, int64_t time_ms);
 /* Adds each file that `changes` adds or modifies, from `directory`. */
-bool tar_write_changes(Output *out, const char *directory, const Changes *changes, int64_t time_ms,
-		       GError **error);
+bool tar_write_changes(Output *out, const char *directory, const FileChanges *changes,
+		       int64_t time_ms, GError **error);
 void tar_write_end(Output *out);
 
 /*

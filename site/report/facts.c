@@ -18,7 +18,7 @@ static void add_fact(GString *out, const char *name, const char *value)
 
 static void add_once_take(GPtrArray *texts, char *text)
 {
-	if (text && *text && !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+	if (text && *text && !text_is_among(text, texts))
 		g_ptr_array_add(texts, text);
 	else
 		g_free(text);

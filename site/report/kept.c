@@ -2,17 +2,17 @@
  * Reports that are kept in a site. Only the request is stored, so a report is made again where it
  * is published, and covers the runs that other jobs put there.
  */
+#include "site/links.h"
 #include "site/report/report.h"
+#include "site/settings.h"
 
 #include "config.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/store/history_outline.h"
 #include "core/store/run_json.h"
-#include "site/site.h"
 
 #define LONGEST_NAME 100
-#define STAMP_NAME "inputs.txt"
 
 bool report_name_is_valid(const char *name)
 {
@@ -65,7 +65,7 @@ static bool write_request(const Store *store, const History *history, const Entr
 static bool update_revision(const Store *store, const History *history, const Entry *entry,
 			    json_t *requests, bool all, GError **error)
 {
-	g_autofree char *relative = report_path(entry->revision->id, STAMP_NAME);
+	g_autofree char *relative = report_path(entry->revision->id, SITE_STAMP_NAME);
 	g_autofree char *stamp_path = g_build_filename(store_site(store), relative, NULL);
 	g_autofree char *folder = g_path_get_dirname(stamp_path);
 	g_autofree char *stamp = make_stamp(history, entry, requests);

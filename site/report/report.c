@@ -1,11 +1,11 @@
 #include "site/report/sections.h"
+#include "site/settings.h"
 
 #include "core/base/clock.h"
 #include "core/base/escape.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/model/slug.h"
-#include "site/site.h"
 
 #define DEFAULT_TEMPLATE "# Performance of {{revision}}\n"
 #define ALL_SECTIONS \
@@ -59,7 +59,7 @@ static int compare_places(const void *left, const void *right, void *report)
 char *report_save_picture(const Report *report, const char *folder, const char *title,
 			  const char *extension, Span contents, GError **error)
 {
-	g_autofree char *slug = slug_with_hash(title);
+	g_autofree char *slug = slug_with_hash(title, span_of(title));
 	g_autofree char *link =
 		g_strdup_printf("%s/%s-%s.%s", folder, report->stem, slug, extension);
 	g_autofree char *path = g_build_filename(report->directory, link, NULL);
@@ -167,8 +167,7 @@ bool report_check_axis(const Entry *entry, const char *axis, GError **error)
 		if (params_get(params, axis))
 			return true;
 		for (guint j = 0; j < params->len; j++)
-			if (!g_ptr_array_find_with_equal_func(names, params_at(params, j)->name,
-							      g_str_equal, NULL))
+			if (!text_is_among(params_at(params, j)->name, names))
 				g_ptr_array_add(names, params_at(params, j)->name);
 	}
 

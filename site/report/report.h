@@ -23,6 +23,8 @@ bool report_name_is_valid(const char *name);
 /* Where a kept report lies, from the top of the site. */
 char *report_path(const char *revision, const char *name);
 
-/* Writes each kept report again whose runs or template changed, or with `all`, every one.
- * site_update() calls it. */
+/*
+ * Writes each kept report again whose runs or template changed, or with `all`, every one.
+ * site_update() calls it.
+ */
 bool reports_update(History *history, bool all, GError **error);

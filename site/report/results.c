@@ -1,5 +1,8 @@
-/* A report's figures: for each metric a table, with a column for each value of the axis, and a
- * chart. */
+/*
+ * A report's figures: for each metric a table, with a column for each value of the axis, and a
+ * chart.
+ */
+#include "core/base/text.h"
 #include "site/report/sections.h"
 
 #include "compare/verdict.h"
@@ -60,8 +63,7 @@ static void fill_table(Table *table, const Report *report)
 		if (run->status == STATUS_OK)
 			summarize(measurement, &cell);
 		g_array_append_val(table->cells, cell);
-		if (!g_ptr_array_find_with_equal_func(table->columns, cell.column, g_str_equal,
-						      NULL))
+		if (!text_is_among(cell.column, table->columns))
 			g_ptr_array_add(table->columns, (char *)cell.column);
 	}
 	g_ptr_array_sort(table->columns, compare_columns);
@@ -198,8 +200,7 @@ static void write_failures(const Report *report, GString *out)
 
 bool section_results(const Report *report, GString *out, GError **error)
 {
-	g_autoptr(GHashTable) written =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) written = text_table_new();
 
 	write_failures(report, out);
 	for (guint i = 0; i < report->runs->len; i++) {

@@ -4,7 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/reporter.h"
 
-/* A socket that listens on 127.0.0.1, or -1. `*port` may be 0 for any, and becomes the port taken.
+/*
+ * A socket that listens on 127.0.0.1, or -1. `*port` may be 0 for any, and becomes the port taken.
  */
 int server_listen(int *port, GError **error);
 

@@ -1,4 +1,5 @@
-/* The body of POST /api/upload-run: WorkerRunUpload, in memory.python.org's backend/app/schemas.py.
+/*
+ * The body of POST /api/upload-run: WorkerRunUpload, in memory.python.org's backend/app/schemas.py.
  */
 #pragma once
 

@@ -9,8 +9,8 @@
 #define LONGEST_LIST 2000
 
 /* Only an upload has a body, and only it needs the token. */
-static bool exchange(const Tracker *tracker, const char *route, Span body, HttpResponse *response,
-		     GError **error)
+static bool exchange(const MemoryTracker *tracker, const char *route, Span body,
+		     HttpResponse *response, GError **error)
 {
 	g_autofree char *url = g_strconcat(tracker->url, "/api/", route, NULL);
 	g_autofree char *authorization =
@@ -33,14 +33,14 @@ static bool exchange(const Tracker *tracker, const char *route, Span body, HttpR
 }
 
 /* The server's words, fit for a log even if they repeat the request. */
-static char *quote(const Tracker *tracker, GString *said, size_t longest)
+static char *quote(const MemoryTracker *tracker, GString *said, size_t longest)
 {
 	g_string_replace(said, tracker->token, "***", 0);
 	return escape_printable_dup(g_string_truncate(said, longest)->str);
 }
 
 /* FastAPI's `detail` is a sentence or, for a body that does not fit its schema, a list. */
-static char *read_detail(const Tracker *tracker, const HttpResponse *response)
+static char *read_detail(const MemoryTracker *tracker, const HttpResponse *response)
 {
 	g_autoptr(json_t) reply = json_tree_parse("reply", span_of_string(response->body), NULL);
 	const json_t *first = json_array_get(json_object_get(reply, "detail"), 0);
@@ -69,7 +69,7 @@ static const char *remedy_for(int status)
 	return NULL;
 }
 
-Delivery tracker_send(const Tracker *tracker, const json_t *body, GError **error)
+Delivery tracker_send(const MemoryTracker *tracker, const json_t *body, GError **error)
 {
 	g_autoptr(GString) text = json_tree_format(body, false);
 	g_auto(HttpResponse) response = { 0 };
@@ -106,7 +106,7 @@ static void append_registered(GString *list, const json_t *item)
 	}
 }
 
-char *tracker_list_registered(const Tracker *tracker, const char *kind, GError **error)
+char *tracker_list_registered(const MemoryTracker *tracker, const char *kind, GError **error)
 {
 	g_auto(HttpResponse) response = { 0 };
 

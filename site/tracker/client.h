@@ -11,7 +11,7 @@ typedef struct {
 	const char *url; /* what stands before /api/, without a final slash */
 	const char *token;
 	const Reporter *reporter;
-} Tracker;
+} MemoryTracker;
 
 typedef enum {
 	DELIVERY_STORED,
@@ -22,7 +22,7 @@ typedef enum {
 } Delivery;
 
 /* Sets `error` unless the upload is stored or a duplicate. */
-Delivery tracker_send(const Tracker *tracker, const json_t *body, GError **error);
+Delivery tracker_send(const MemoryTracker *tracker, const json_t *body, GError **error);
 
 /* "default, debug (--with-debug)", for the `kind` "binaries" or "environments". */
-char *tracker_list_registered(const Tracker *tracker, const char *kind, GError **error);
+char *tracker_list_registered(const MemoryTracker *tracker, const char *kind, GError **error);

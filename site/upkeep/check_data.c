@@ -144,7 +144,7 @@ static bool check_records(Checker *checker, RecordKind kind, GError **error)
 
 bool check_data(const Store *store, CheckReport *found, GError **error)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen = text_table_new();
 	Checker checker = { store, found, seen };
 
 	return check_records(&checker, RECORD_RUN, error) &&

@@ -1,4 +1,5 @@
 /* Pages are found by following links, because the directory may hold others that are not ours. */
+#include "core/base/text.h"
 #include "site/upkeep/check.h"
 
 #include "core/base/file.h"
@@ -118,7 +119,7 @@ bool check_links(const Store *store, CheckReport *found, GError **error)
 {
 	g_autofree char *top = g_canonicalize_filename(store_site(store), NULL);
 	g_autofree char *site = g_build_filename(top, "/", NULL);
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen = text_table_new();
 	g_autoptr(GPtrArray) pending = g_ptr_array_new();
 	Crawl crawl = { site, found, seen, pending };
 

@@ -6,8 +6,6 @@
 #include "core/store/run_json.h"
 #include "site/upkeep/contents.h"
 
-#define TEMPORARY_PREFIX ".flamedex-"
-
 uint64_t inventory_size_of(const Store *store, const char *path, const char *suffix)
 {
 	g_autofree char *full = g_build_filename(store_site(store), path, NULL);
@@ -105,7 +103,7 @@ static bool is_leftover(const Inventory *inventory, const char *path, bool all_r
 {
 	if (is_content(path))
 		return all_read && !g_hash_table_contains(inventory->users, path);
-	return span_starts_with(span_basename(span_of(path)), TEMPORARY_PREFIX) ||
+	return span_starts_with(span_basename(span_of(path)), FILE_TEMPORARY_PREFIX) ||
 	       is_replaced_run(inventory->store, path);
 }
 

@@ -2,7 +2,8 @@
 
 #include "compare/changes.h"
 #include "compare/run_group.h"
-#include "site/site.h"
+#include "core/base/text.h"
+#include "site/links.h"
 
 /* One metric of one series, oldest first. */
 typedef struct {
@@ -63,8 +64,7 @@ GHashTable *landmarks_find(const GPtrArray *main_line, const GArray *thresholds)
 {
 	g_autoptr(GHashTable) tracks =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, track_free);
-	g_autoptr(GHashTable) last_of_series =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) last_of_series = text_table_new();
 	GHashTable *landmarks = g_hash_table_new(NULL, NULL);
 	GHashTableIter each;
 	void *value;

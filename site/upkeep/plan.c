@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "core/base/order.h"
-#include "site/site.h"
+#include "site/settings.h"
 #include "site/upkeep/landmarks.h"
 
 #define STALE_AFTER_MS (INT64_C(30) * 24 * 60 * 60 * 1000)

@@ -6,6 +6,7 @@
 #include "core/base/interrupt.h"
 #include "core/base/text.h"
 #include "core/store/pruned.h"
+#include "site/settings.h"
 #include "site/site.h"
 #include "site/upkeep/plan.h"
 

@@ -1,4 +1,5 @@
-/* Bisects seeded histories. Its one optional argument is a file of timings, one a line, in order.
+/*
+ * Bisects seeded histories. Its one optional argument is a file of timings, one a line, in order.
  */
 #include <stdio.h>
 

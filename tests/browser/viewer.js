@@ -47,7 +47,7 @@ test("the name or --format asks for HTML, and equal input gives equal bytes", ()
 	const input = "main;work 1\n";
 	flamedex(["render", "-o", "named.HTM"], { input });
 	const html = flamedex(["render", "--format", "html"], { input });
-	assert.match(html, /^<!doctype html>/);
+	assert.match(html, /^<!DOCTYPE html>/);
 	assert.equal(fs.readFileSync(path.join(scratch, "named.HTM"), "utf8"), html);
 	assert.throws(() => flamedex(["render", "--format", "htm"], { stdio: "pipe" }), /pdf.*html/);
 });

@@ -1,5 +1,7 @@
-/* Threads, whole call chains and remembered headers change neither the profile nor a word of any
- * message. */
+/*
+ * Threads, whole call chains and remembered headers change neither the profile nor a word of any
+ * message.
+ */
 #include <inttypes.h>
 
 #include "core/base/file.h"

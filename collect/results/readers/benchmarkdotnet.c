@@ -12,7 +12,8 @@ static Confidence sniff_benchmarkdotnet(Span text)
 		       : CONFIDENCE_NONE;
 }
 
-/* FullName is "Namespace.Type.Method(N: 10)", Parameters "N=10&M=2", DisplayInfo "...: JOB [...]".
+/*
+ * FullName is "Namespace.Type.Method(N: 10)", Parameters "N=10&M=2", DisplayInfo "...: JOB [...]".
  */
 static Result *find_result(ResultSet *set, const json_t *benchmark)
 {

@@ -16,9 +16,9 @@
 
 typedef struct {
 	ResultSet *set;
-	GString *scope;	  /* the test case and its sections */
-	GString *heading; /* the lines since the last rule, which may turn out to be the next scope
-			   */
+	GString *scope; /* the test case and its sections */
+	/* The lines since the last rule, which may turn out to be the next scope. */
+	GString *heading;
 	GString *name;
 	size_t piece_length; /* of the last line of `name` */
 	bool header_rule_follows;

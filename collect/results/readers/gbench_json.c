@@ -14,7 +14,8 @@ static Confidence sniff_gbench_json(Span text)
 		       : CONFIDENCE_NONE;
 }
 
-/* Counters are members of the row like any other, so they are the numbers that are none of these.
+/*
+ * Counters are members of the row like any other, so they are the numbers that are none of these.
  */
 static bool is_counter(const char *key, const json_t *value)
 {

@@ -37,7 +37,8 @@ static bool take_time(Span *text, double *value, Span *unit)
 	       number_parse(number, COMMA_DECIMAL, value);
 }
 
-/* A name may hold blanks, as in "BM_Copy<int, 256>", so it ends where two times and a count begin.
+/*
+ * A name may hold blanks, as in "BM_Copy<int, 256>", so it ends where two times and a count begin.
  */
 static bool parse_row(Span line, Row *row)
 {

@@ -6,6 +6,7 @@
  */
 #include "collect/results/lines.h"
 #include "collect/results/name.h"
+#include "core/base/text.h"
 
 typedef struct {
 	ResultSet *set;
@@ -200,8 +201,7 @@ static bool read_line(Input *in, Log *log, Span line, GError **error)
 static bool read_go(Input *in, ResultSet *set, GError **error)
 {
 	g_autoptr(GString) package = g_string_new(NULL), running = g_string_new(NULL);
-	g_autoptr(GHashTable) declared =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) declared = text_table_new();
 	Log log = { set, package, running, 1, declared };
 
 	for (Span line; lines_next(in, &line);)

@@ -15,10 +15,10 @@ static Confidence sniff_iai_json(Span text)
 /* The member at the end of a path of keys, "a b c", or NULL. */
 static json_t *descend(json_t *value, const char *path)
 {
-	Span rest = span_of(path), key;
+	g_auto(GStrv) keys = g_strsplit(path, " ", -1);
 
-	while (value && span_next_word(&rest, &key))
-		value = json_object_getn(value, key.data, key.length);
+	for (char **key = keys; *key; key++)
+		value = json_object_get(value, *key);
 	return value;
 }
 

@@ -12,7 +12,8 @@
 
 typedef struct {
 	char *header; /* of the table being read, or NULL */
-	/* The table shortens names. From "Class.method" to the name in the log; "" if not unique.
+	/*
+	 * The table shortens names. From "Class.method" to the name in the log; "" if not unique.
 	 */
 	GHashTable *full_names;
 } Log;

@@ -73,7 +73,8 @@ static void add_figures(Result *result, const Figures *figures)
 
 static bool read_libtest(Input *in, ResultSet *set, GError **error)
 {
-	/* The name is printed before the benchmark runs, so other output may part it from its end.
+	/*
+	 * The name is printed before the benchmark runs, so other output may part it from its end.
 	 */
 	g_autoptr(GString) running = g_string_new(NULL), program = g_string_new(NULL);
 

@@ -94,8 +94,10 @@ static uint64_t last_word(Span bytes)
 	return bytes.length >= WORD ? words_get(span_after(bytes, bytes.length - WORD), 0) : 0;
 }
 
-/* A sample is a head that ends in the stack's room, that room, then a tail that starts with its
- * use. */
+/*
+ * A sample is a head that ends in the stack's room, that room, then a tail that starts with its
+ * use.
+ */
 static Span make_stub(PerfFile *file, Span head, uint64_t offset, size_t size)
 {
 	size_t room = (size_t)last_word(head), tail_length = size - head.length - room;

@@ -45,7 +45,8 @@ void recording_header_clear(RecordingHeader *header);
 
 /* Reads all but the data of a file that was not written as a pipe. */
 bool recording_header_read_file(RecordingHeader *header, const char *path, GError **error);
-/* Takes in one of perf's own records, ignoring those that say nothing of use. False if malformed.
+/*
+ * Takes in one of perf's own records, ignoring those that say nothing of use. False if malformed.
  */
 bool recording_header_read_record(RecordingHeader *header, Span record);
 

@@ -1,9 +1,9 @@
 /* For the page of an old revision, which keeps no downloads: saves a profile as folded stacks. */
-/* global loadProfile */
+/* global loadProfile, foldedName, offerDownload */
 "use strict";
 
 /** @param {number} weight In 10^-scale of the unit. @param {number} scale */
-function spellWeight(weight, scale) {
+function spellScaled(weight, scale) {
 	const digits = String(BigInt(weight)).padStart(scale + 1, "0");
 	const point = digits.length - scale;
 	return `${digits.slice(0, point)}.${digits.slice(point)}`.replace(/\.?0*$/, "");
@@ -14,7 +14,7 @@ function foldProfile({ strings, frames, nodes, columns, default: chosen }) {
 	const { weights, scale } = columns[chosen];
 	const labels = frames.name.map((name, frame) => {
 		const mark = frames.mark[frame] ? `_[${String.fromCharCode(frames.mark[frame])}]` : "";
-		return strings[name].replaceAll(";", ":").replace(/[\n\r]/g, " ") + mark;
+		return foldedName(strings[name]) + mark;
 	});
 	const stacks = [""];
 	/** @type {Map<string, number>} Frames that differ only in their place share a line. */
@@ -25,25 +25,22 @@ function foldProfile({ strings, frames, nodes, columns, default: chosen }) {
 		stacks.push(stack);
 		if (weights[index]) sums.set(stack, (sums.get(stack) ?? 0) + weights[index]);
 	});
-	return [...sums.keys()].sort().map((stack) => `${stack} ${spellWeight(sums.get(stack) ?? 0, scale)}\n`);
+	return [...sums.keys()].sort().map((stack) => `${stack} ${spellScaled(sums.get(stack) ?? 0, scale)}\n`);
 }
 
 /** @param {HTMLElement} button */
-async function saveFolded(button) {
-	const link = document.createElement("a");
+async function saveStoredFolded(button) {
+	const { fold = "", name = "" } = button.dataset;
 	try {
-		link.href = URL.createObjectURL(new Blob(foldProfile(await loadProfile(button.dataset.fold ?? ""))));
+		const lines = foldProfile(await loadProfile(fold));
+		offerDownload(`${name.replace(/[^\p{L}\p{N}.]+/gu, "-")}.folded`, new Blob(lines));
 	} catch (error) {
 		const notice = Object.assign(document.createElement("p"), { className: "notice", role: "alert" });
 		notice.textContent = /** @type {Error} */ (error).message;
 		button.closest(".heading")?.after(notice);
-		return;
 	}
-	link.download = `${button.dataset.name?.replace(/[^\p{L}\p{N}.]+/gu, "-")}.folded`;
-	link.click();
-	URL.revokeObjectURL(link.href);
 }
 
 addEventListener("click", ({ target }) => {
-	if (target instanceof HTMLElement && target.dataset.fold) saveFolded(target);
+	if (target instanceof HTMLElement && target.dataset.fold) saveStoredFolded(target);
 });

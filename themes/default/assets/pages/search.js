@@ -1,5 +1,5 @@
 /* Searches every revision from the overview. The catalog is loaded a month at a time, as needed. */
-/* exported flamedexCatalog */
+/* global loadCatalogFile */
 "use strict";
 
 /**
@@ -13,34 +13,22 @@
  * @property {string[]} labels
  */
 
-/** @type {Map<string, ListedRevision[]>} */
-const revisionsByMonth = new Map();
-
-/** Each catalog file calls this. @param {string} month @param {{revisions: ListedRevision[]}} contents */
-function flamedexCatalog(month, { revisions }) {
-	revisionsByMonth.set(month, revisions);
-}
-
 {
 	const MOST_RESULTS = 50;
 	const root = document.body.dataset.root ?? "";
 	const box = document.querySelector("#revision-search");
-	/** @type {Map<string, Promise<unknown>>} */
-	const requests = new Map();
+	/** @type {Map<string, Promise<ListedRevision[] | undefined>>} */
+	const months = new Map();
 	let newestSearch = 0;
 
 	/** @param {string} selector @param {ParentNode} [within] */
 	const find = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
 	/** Resolves to undefined if the file is missing or damaged. @param {string} month */
-	const loadMonth = async (month) => {
-		if (!requests.has(month)) {
-			const script = Object.assign(document.createElement("script"), { src: `${root}catalog/${month}.js` });
-			requests.set(month, new Promise((resolve) => (script.onload = script.onerror = resolve)));
-			document.head.append(script);
-		}
-		await requests.get(month);
-		return revisionsByMonth.get(month);
+	const loadMonth = (month) => {
+		const revisions = months.get(month) ?? loadCatalogFile(month).then((file) => file.revisions, () => undefined);
+		months.set(month, revisions);
+		return revisions;
 	};
 
 	/** @param {ListedRevision} revision */

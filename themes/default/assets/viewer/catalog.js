@@ -154,7 +154,7 @@ class Catalog {
 	}
 
 	/**
-	 * Where a function's source is, as site/variables.c builds it.
+	 * Where a function's source is, as site/pages/variables.c builds it.
 	 * @param {string} slug
 	 * @param {Routine} routine
 	 */

@@ -6,8 +6,6 @@ const PICTURE_SCALE = 2;
 const PICTURE_MARGIN = 10;
 /** For each pane. Browsers refuse a canvas much taller than two of these. */
 const MOST_PICTURE_ROWS = 140;
-/** How long the browser gets to begin reading a download. */
-const DOWNLOAD_MILLISECONDS = 60_000;
 
 /** Fifteen digits leave out what adding fractions has put in. @param {number} weight */
 function spellWeight(weight) {
@@ -24,8 +22,7 @@ function* foldedLines(stacks) {
 		if (before + after > 0) yield `${stack} ${counts.map(spellWeight).join(" ")}\n`;
 
 		for (const child of childrenOf(call).reverse()) {
-			const { name } = stacks.routines[child.routine];
-			const word = name.replaceAll(";", ":").replace(/[\n\r]/g, " ");
+			const word = foldedName(stacks.routines[child.routine].name);
 			pending.push({ call: child, stack: stack ? `${stack};${word}` : word });
 		}
 		// The tree is ours alone, and would be large if it were kept whole.
@@ -35,12 +32,8 @@ function* foldedLines(stacks) {
 
 /** @param {Model} model @param {string} extension @param {Blob} contents */
 function download({ state, stacks, column }, extension, contents) {
-	const link = document.createElement("a");
 	const words = ["flamegraph", state.base, state.rev, stacks.isDiff ? "diff" : column.name];
-	link.download = `${words.filter(Boolean).join("-")}.${extension}`;
-	link.href = URL.createObjectURL(contents);
-	link.click();
-	setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
+	offerDownload(`${words.filter(Boolean).join("-")}.${extension}`, contents);
 }
 
 /** @param {Model} model */

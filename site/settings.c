@@ -1,6 +1,28 @@
-/* The configured thresholds as a setting, by which pages and pruning judge without a checkout. */
+#include "site/settings.h"
+
 #include "compare/tolerance.h"
-#include "site/site.h"
+
+Renamer *site_renamer(const json_t *setting, GError **error)
+{
+	g_autoptr(Renamer) renamer = renamer_new();
+	const json_t *rules = json_object_get(setting, "rules");
+
+	for (size_t i = 0; i < json_array_size(rules); i++)
+		if (!renamer_add(renamer, json_tree_get_text(json_array_get(rules, i), "match", ""),
+				 json_tree_get_text(json_array_get(rules, i), "replace", ""),
+				 error))
+			return NULL;
+	return g_steal_pointer(&renamer);
+}
+
+Renamer *site_normalizer(const json_t *setting, GError **error)
+{
+	Renamer *renamer = site_renamer(setting, error);
+
+	if (renamer)
+		renamer_add_normalizing(renamer);
+	return renamer;
+}
 
 json_t *site_describe_thresholds(const GArray *rules)
 {
@@ -8,7 +30,8 @@ json_t *site_describe_thresholds(const GArray *rules)
 
 	for (guint i = 0; i < rules->len; i++) {
 		const ThresholdRule *rule = &g_array_index(rules, ThresholdRule, i);
-		/* As it will be read back: a setting that seemed to differ would be stored again.
+		/*
+		 * As it will be read back: a setting that seemed to differ would be stored again.
 		 */
 		char digits[G_ASCII_DTOSTR_BUF_SIZE];
 		double value = g_ascii_strtod(

@@ -9,7 +9,7 @@ pull() {
 }
 
 # Pull requests 7 and 8 have the same head, in different forks. The run is that of 7.
-begin_relay() {
+begin_second_job() {
 	begin_job
 	jq -n --arg sha "$head_commit" '{workflow_run: {head_sha: $sha, head_branch: "fix/a&b", pull_requests: [],
 		head_repository: {full_name: "fork/project"}, html_url: "https://forge.example/runs/5"}}' \
@@ -18,7 +18,7 @@ begin_relay() {
 }
 
 test_the_pull_request_is_found_from_the_run_and_not_from_the_report() {
-	begin_relay
+	begin_second_job
 	jq '.pr = 8' report.json | flamedex comment -
 	body_of 0
 	expect_contains body '[Details](https://forge.example/runs/5)'
@@ -27,7 +27,7 @@ test_the_pull_request_is_found_from_the_run_and_not_from_the_report() {
 }
 
 test_another_pull_request_or_head_is_refused() {
-	begin_relay
+	begin_second_job
 	expect_exit 3 flamedex comment report.json --pr 8
 	expect_contains stderr 'pull request 8 is not the one whose run made this report'
 	jq '.head = .base' report.json | expect_exit 3 flamedex comment -
@@ -40,7 +40,7 @@ test_another_pull_request_or_head_is_refused() {
 }
 
 test_a_run_that_was_overtaken_or_closed_posts_nothing() {
-	begin_relay
+	begin_second_job
 	pull 7 fork "$base_commit" | jq -s . >pulls.json
 	expect_exit 0 flamedex comment report.json
 	expect_contains stderr 'no longer the head'
@@ -50,7 +50,7 @@ test_a_run_that_was_overtaken_or_closed_posts_nothing() {
 }
 
 test_a_token_that_cannot_write_fails_this_job() {
-	begin_relay
+	begin_second_job
 	GITHUB_TOKEN=read-only-token expect_exit 3 flamedex comment report.json
 	expect_contains stderr 'pull-requests: write'
 }

@@ -1,14 +1,15 @@
-#include "site/publish/changes.h"
+#include "site/publish/file_changes.h"
 
 #include "core/base/file.h"
 #include "core/base/interrupt.h"
+#include "site/links.h"
 
-Snapshot *snapshot_new(void)
+FileIds *file_ids_new(void)
 {
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-char *snapshot_id(Span contents, GChecksumType hash)
+char *file_id_of(Span contents, GChecksumType hash)
 {
 	g_autoptr(GChecksum) sum = g_checksum_new(hash);
 	g_autofree char *header = g_strdup_printf("blob %zu", contents.length);
@@ -18,10 +19,10 @@ char *snapshot_id(Span contents, GChecksumType hash)
 	return g_strdup(g_checksum_get_string(sum));
 }
 
-Snapshot *snapshot_take(const char *directory, GChecksumType hash, GError **error)
+FileIds *file_ids_take(const char *directory, GChecksumType hash, GError **error)
 {
 	g_autoptr(GPtrArray) paths = site_files_list(directory, SITE_WHOLE, error);
-	g_autoptr(Snapshot) snapshot = snapshot_new();
+	g_autoptr(FileIds) snapshot = file_ids_new();
 
 	if (!paths)
 		return NULL;
@@ -32,12 +33,12 @@ Snapshot *snapshot_take(const char *directory, GChecksumType hash, GError **erro
 		if (!contents || !interrupt_check(error))
 			return NULL;
 		g_hash_table_insert(snapshot, g_strdup(paths->pdata[i]),
-				    snapshot_id(span_of_bytes(contents), hash));
+				    file_id_of(span_of_bytes(contents), hash));
 	}
 	return g_steal_pointer(&snapshot);
 }
 
-static int stage_of(const Change *change)
+static int stage_of(const FileChange *change)
 {
 	/* The catalog records which pages are up to date, so it follows them. */
 	static const struct {
@@ -62,12 +63,12 @@ static int stage_of(const Change *change)
 /* A page follows the pictures beside it, and its stamp, which says that it is whole, follows it. */
 static int place_in_stage(const char *path)
 {
-	return g_str_has_suffix(path, "/inputs.txt") ? 2 : g_str_has_suffix(path, ".html");
+	return g_str_has_suffix(path, "/" SITE_STAMP_NAME) ? 2 : g_str_has_suffix(path, ".html");
 }
 
 static int compare_changes(const void *left, const void *right)
 {
-	const Change *a = left, *b = right;
+	const FileChange *a = left, *b = right;
 	int order = stage_of(a) - stage_of(b);
 
 	if (order == 0)
@@ -77,17 +78,17 @@ static int compare_changes(const void *left, const void *right)
 
 static void change_clear(void *change)
 {
-	g_free(((Change *)change)->path);
+	g_free(((FileChange *)change)->path);
 }
 
-static void add_change(Changes *changes, ChangeKind kind, const char *path)
+static void add_change(FileChanges *changes, FileChangeKind kind, const char *path)
 {
-	g_array_append_vals(changes, &(Change){ kind, g_strdup(path) }, 1);
+	g_array_append_vals(changes, &(FileChange){ kind, g_strdup(path) }, 1);
 }
 
-Changes *changes_between(Snapshot *before, Snapshot *after)
+FileChanges *file_changes_between(FileIds *before, FileIds *after)
 {
-	Changes *changes = g_array_new(false, false, sizeof(Change));
+	FileChanges *changes = g_array_new(false, false, sizeof(FileChange));
 	GHashTableIter iterator;
 	void *path, *id;
 
@@ -107,7 +108,7 @@ Changes *changes_between(Snapshot *before, Snapshot *after)
 	return changes;
 }
 
-void changes_free(Changes *changes)
+void file_changes_free(FileChanges *changes)
 {
 	if (changes)
 		g_array_unref(changes);

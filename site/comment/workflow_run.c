@@ -1,8 +1,9 @@
-#include "site/comment/relay.h"
+#include "site/comment/workflow_run.h"
 
 #include <inttypes.h>
 
-/* Where a run or a pull request comes from. Two forks can hold one commit, so that is not enough.
+/*
+ * Where a run or a pull request comes from. Two forks can hold one commit, so that is not enough.
  */
 typedef struct {
 	const char *repository, *branch, *commit;
@@ -83,8 +84,8 @@ static bool is_about(const json_t *report, const json_t *pull_request)
 		g_str_equal(head, json_tree_get_text(pull_request, "merge_commit_sha", "")));
 }
 
-bool relay_find_pull_request(GitHub *github, const json_t *run, const json_t *comparison,
-			     int64_t *pull_request, GError **error)
+bool workflow_run_find_pull_request(GitHub *github, const json_t *run, const json_t *comparison,
+				    int64_t *pull_request, GError **error)
 {
 	Source source = source_of_run(run);
 

@@ -11,5 +11,5 @@
  * leaves as the one to post on: 0 if the run's pull request has been closed or pushed to since.
  * It is ERROR_INPUT if the number asked for, or the report's head, is not that of the run.
  */
-bool relay_find_pull_request(GitHub *github, const json_t *run, const json_t *comparison,
-			     int64_t *pull_request, GError **error);
+bool workflow_run_find_pull_request(GitHub *github, const json_t *run, const json_t *comparison,
+				    int64_t *pull_request, GError **error);
