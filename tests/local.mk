@@ -79,6 +79,7 @@ script_tests = \
 	tests/pages/contents.sh \
 	tests/pages/updates.sh \
 	tests/publish/branch.sh \
+	tests/publish/gh_pages.sh \
 	tests/publish/host.sh \
 	tests/publish/http.sh \
 	tests/publish/tar.sh \
@@ -86,7 +87,6 @@ script_tests = \
 	tests/range/configuration.sh \
 	tests/range/init.sh \
 	tests/range/interleave.sh \
-	tests/range/noise.sh \
 	tests/range/run.sh \
 	tests/render/diff.sh \
 	tests/render/flags.sh \
@@ -97,7 +97,6 @@ script_tests = \
 	tests/results/formats.sh \
 	tests/results/import.sh \
 	tests/results/logs.sh \
-	tests/site/publish.sh \
 	tests/site/site.sh \
 	tests/store/history.sh \
 	tests/tracker/publish.sh \

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A project on a stand-in for a forge, for the tests of the action and the CI recipes.
+# shellcheck source=tests/comment/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../comment/lib.sh"
 
 # shellcheck disable=SC2034

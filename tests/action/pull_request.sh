@@ -9,7 +9,7 @@ open_pull_request() {
 	begin_github
 	require curl
 	start_mock .
-	export GITHUB_API_URL=$mock_url
+	export GITHUB_API_URL=$server_url
 	echo '[]' >comments.json
 	commit first 50 && commit base 100
 	git -C project switch -q -c topic

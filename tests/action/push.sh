@@ -47,12 +47,9 @@ test_the_token_reaches_git_once_whether_or_not_the_checkout_kept_it() {
 	begin_github
 	commit one 100 && push
 	commit two && push
-	mkfifo port
-	"$python" "$FLAMEDEX_SOURCE/tests/publish/git_server.py" forge \
-		"basic $(printf x-access-token:job-token | base64)" >port &
-	server=$!
-	trap 'kill $server' EXIT
-	GITHUB_SERVER_URL=http://127.0.0.1:$(head -n 1 port)
+	start_server . "$python" "$FLAMEDEX_SOURCE/tests/publish/git_server.py" forge \
+		"basic $(printf x-access-token:job-token | base64)"
+	GITHUB_SERVER_URL=$server_url
 	export GIT_TERMINAL_PROMPT=0
 
 	on_push

@@ -1,3 +1,4 @@
+#include "core/base/csv.h"
 #include "tests/lib/unit.h"
 
 #include "core/base/decimal.h"
@@ -124,6 +125,23 @@ TEST(decimals_read_back_the_same)
 	assert_int_equal(decimal_parse(SPAN("1.2.3"), &read), DECIMAL_INVALID);
 }
 
+static void assert_fields(const char *line, char separator, const char *expected)
+{
+	g_autoptr(GString) fields = g_string_new(NULL), room = g_string_new(NULL);
+	CsvRow row = { .rest = span_of(line), .separator = separator };
+
+	for (Span field; csv_next_field(&row, &field);)
+		span_append(g_string_append_c(fields, '|'), csv_undouble_quotes(field, room));
+	assert_string_equal(fields->str, expected);
+}
+
+TEST(csv_fields_may_be_quoted_or_empty)
+{
+	assert_fields("a, b ,,c,", ',', "|a|b||c|");
+	assert_fields("\"a,b\",\"say \"\"c\"\"\",\"\"", ',', "|a,b|say \"c\"|");
+	assert_fields("1,5;\"d;e\"", ';', "|1,5|d;e");
+}
+
 static void assert_escaped(void (*escape)(GString *, Span), const char *text, const char *expected)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
@@ -151,6 +169,7 @@ int main(void)
 		cmocka_unit_test(ini_follows_configparser),
 		cmocka_unit_test(xml_entities_are_refused),
 		cmocka_unit_test(decimals_read_back_the_same),
+		cmocka_unit_test(csv_fields_may_be_quoted_or_empty),
 		cmocka_unit_test(text_stays_text),
 	};
 

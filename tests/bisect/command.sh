@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Bisecting by the configuration: the result, what is reused, and what is refused.
-# shellcheck source=tests/bisect/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 project_with_costs() {
@@ -122,7 +121,7 @@ test_a_killed_search_goes_on_where_it_was() {
 	echo 'prepare = [ -d "$TRACE.stalled" ] || [ "$(grep -c ^run "$TRACE")" != 12 ] || { mkdir "$TRACE.stalled"; sleep 60; }' >>config.ini
 	local arguments=(bisect v1 v5 --bench BenchmarkSort/64 --metric time --format json) whole
 	"$FLAMEDEX_BUILD/flamedex" -C project --config "$PWD/config.ini" "${arguments[@]}" &
-	wait_for test -d "$TRACE.stalled"
+	wait_until test -d "$TRACE.stalled"
 	kill -KILL $!
 	wait $! || true
 	expect_exit 0 flame "${arguments[@]}"

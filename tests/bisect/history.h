@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/bisect.h"
+#include "tests/compare/numbers.h"
 
 #define LENGTH 200
 
@@ -60,9 +61,7 @@ static inline GArray *make_up_noise(guint32 seed, double deviation, guint count)
 	double load = 0;
 
 	for (guint i = 0; i < count; i++) {
-		double radius = sqrt(-2 * log(1 - g_rand_double(random)));
-
-		load = 0.5 * load + sqrt(0.75) * radius * cos(2 * G_PI * g_rand_double(random));
+		load = 0.5 * load + sqrt(0.75) * random_normal(random);
 		g_array_append_vals(factors, &(double){ exp(deviation * load) }, 1);
 	}
 	return factors;

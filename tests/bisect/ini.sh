@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # GraalPy's bisect-benchmark.ini and its result file.
-# shellcheck source=tests/bisect/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # A project whose "mx" writes results as mx does. Only the last of fib's entries follows the cost.

@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Going on inside what a culprit only brings in.
-# shellcheck source=tests/bisect/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # The repository "library", whose commit l3 is slow.

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Lets `make check` run a browser test, or skip it where the tools are absent.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
 
 skip_all() {

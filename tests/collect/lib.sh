@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the tests of record share.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
 
 # build NAME [FLAG...]: compiles a fixture into the test's directory.
@@ -49,21 +50,6 @@ stored() {
 make_repository() {
 	git init -q .
 	git commit -q --allow-empty -m First
-}
-
-# wait_until COMMAND...: tries it for up to a minute.
-wait_until() {
-	local try
-	for ((try = 0; try < 1200; try++)); do
-		"$@" && return 0
-		sleep 0.05
-	done
-	fail "'$*' never came true"
-}
-
-# Whether a process is gone, or only waits to be reaped.
-has_ended() {
-	! grep -qs '^State:.[^ZX]' "/proc/$1/status"
 }
 
 # start COMMAND...: runs it in the background, in a process group of its own and with Ctrl-C not

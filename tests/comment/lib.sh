@@ -1,19 +1,15 @@
 # shellcheck shell=bash
 # What the tests of `flamedex comment` share. None of them reaches anything but its own mock.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
 
 readonly base_commit=1111111111111111111111111111111111111111
 readonly head_commit=2222222222222222222222222222222222222222
-mocks=()
 
-# start_mock DIRECTORY: leaves its address in $mock_url.
+# start_mock DIRECTORY: leaves its address in $server_url.
 start_mock() {
 	mkdir -p "$1"
-	mkfifo "$1/address"
-	(cd "$1" && exec python3 -S "$FLAMEDEX_SOURCE/tests/comment/mock_github.py" >address) &
-	mocks+=($!)
-	trap 'kill "${mocks[@]}"' EXIT
-	read -r mock_url <"$1/address"
+	start_server "$1" python3 -S "$FLAMEDEX_SOURCE/tests/comment/mock_github.py"
 	touch "$1/requests.log"
 }
 
@@ -21,9 +17,8 @@ start_mock() {
 begin_job() {
 	require python3 curl jq
 	start_mock .
-	export GITHUB_API_URL=$mock_url GITHUB_REPOSITORY=owner/project GITHUB_TOKEN=job-token
+	export GITHUB_API_URL=$server_url GITHUB_REPOSITORY=owner/project GITHUB_TOKEN=job-token
 	export GITHUB_EVENT_PATH=event.json GITHUB_STEP_SUMMARY=summary.md GITHUB_OUTPUT=outputs
-	export no_proxy='*'
 	echo '{"pull_request": {"number": 7}}' >event.json
 	echo '[]' >comments.json
 	write_report regressed

@@ -151,10 +151,10 @@ test_refusals_name_the_cause_and_the_remedy() {
 test_redirects_and_pages_are_followed_within_the_origin_only() {
 	begin_job
 	start_mock elsewhere
-	faults '{"status": 200, "headers": {"Link": "<'"$mock_url"'/page>; rel=\"next\""}}'
+	faults '{"status": 200, "headers": {"Link": "<'"$server_url"'/page>; rel=\"next\""}}'
 	expect_exit 3 flamedex comment report.json
 	expect_contains stderr 'another server'
-	faults '{"status": 302, "headers": {"Location": "'"$mock_url"'/moved"}}'
+	faults '{"status": 302, "headers": {"Location": "'"$server_url"'/moved"}}'
 	expect_exit 3 flamedex comment report.json
 	[ ! -s elsewhere/requests.log ]
 	faults '{"method": "POST", "status": 307, "headers": {"Location": "/repositories/1/issues/7/comments"}}'

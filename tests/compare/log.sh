@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Change points and --function in `log`.
-# shellcheck source=tests/compare/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 store_profiles() {

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # `compare --run`, and profiles that were really recorded.
-# shellcheck source=tests/compare/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # A benchmark that reports a time just above the one in the file cost, so that no test needs a clock.

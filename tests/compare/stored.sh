@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # `compare` on runs that are already stored.
-# shellcheck source=tests/compare/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # expect_verdicts 'VERDICT...' ARGUMENT...
@@ -127,6 +126,12 @@ test_a_long_name_gets_a_line_of_its_own() {
 		'                 allocations ' '  BenchmarkWork  allocations '
 	expect_lines <(flamedex log -n 1 | tail -n +2) "    $name" \
 		'                   allocations 5 allocs/op' '    BenchmarkWork  allocations 5 allocs/op'
+}
+
+test_wide_characters_keep_the_logs_columns() {
+	printf '[{"name": "%s", "unit": "ns", "value": 5}]\n' 解析 parser >results
+	flamedex -q import results --rev v1
+	expect_lines <(flamedex log | tail -n +2) '    parser  time 5 ns' '    解析    time 5 ns'
 }
 
 test_the_log_lists_a_series_once_by_its_newest_run() {

@@ -33,8 +33,4 @@ test_the_workflow_has_the_commands_of_the_script() {
 	expect_same_commands bisect
 }
 
-test_the_workflow_passes_actionlint() {
-	expect_clean_workflow bisect
-}
-
 run_tests

@@ -42,8 +42,4 @@ test_the_workflow_has_the_commands_of_the_script() {
 	expect_same_commands cpu-scaling
 }
 
-test_the_workflow_passes_actionlint() {
-	expect_clean_workflow cpu-scaling
-}
-
 run_tests

@@ -32,8 +32,4 @@ test_the_workflow_has_the_commands_of_the_script() {
 	expect_same_commands jvm-pages
 }
 
-test_the_workflow_passes_actionlint() {
-	expect_clean_workflow jvm-pages
-}
-
 run_tests

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the tests of examples/ share.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
 
 # run_example NAME: runs it in ./work, and checks that the page that it names exists.
@@ -20,10 +21,4 @@ expect_same_commands() {
 	flamedex_commands "$FLAMEDEX_SOURCE/examples/$1/run" >run.commands
 	[ -s workflow.commands ] || fail "the workflow of $1 does not run flamedex"
 	diff -u workflow.commands run.commands
-}
-
-# expect_clean_workflow NAME
-expect_clean_workflow() {
-	require actionlint
-	actionlint "$FLAMEDEX_SOURCE/examples/$1/workflow.yml"
 }

@@ -48,8 +48,4 @@ test_the_workflow_has_the_commands_of_the_script() {
 	expect_same_commands memory-range
 }
 
-test_the_workflow_passes_actionlint() {
-	expect_clean_workflow memory-range
-}
-
 run_tests

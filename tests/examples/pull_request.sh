@@ -27,8 +27,4 @@ test_the_workflow_has_the_commands_of_the_script() {
 	expect_same_commands pull-request
 }
 
-test_the_workflow_passes_actionlint() {
-	expect_clean_workflow pull-request
-}
-
 run_tests

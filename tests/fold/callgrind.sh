@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Callgrind and Cachegrind files.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/reading.sh"
 
 recorded=$FIXTURES/callgrind

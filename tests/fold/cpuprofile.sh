@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # V8's CPU and heap profiles.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 profiles=$FIXTURES/cpuprofile
 
@@ -67,15 +67,13 @@ test_long_lists_read_the_same_however_their_numbers_are_spelt() {
 
 test_other_json_with_samples_is_not_claimed() {
 	echo "{\"samples\":12,\"raw\":[$(printf '2,%.0s' {1..40000})2]}" >other.json
-	expect_exit 3 flamedex fold other.json
-	expect_contains stderr 'no profile in a known format'
+	expect_refused other.json 'no profile in a known format'
 }
 
 # refuses NODES SAMPLES MESSAGE
 refuses() {
 	echo "{\"nodes\":[$1],\"samples\":[$2]}" >bad.json
-	expect_exit 3 flamedex fold bad.json
-	expect_contains stderr "bad.json:"
+	expect_refused bad.json "bad.json:"
 	expect_contains stderr "$3"
 }
 
@@ -91,8 +89,7 @@ test_broken_trees_are_refused() {
 
 test_a_cut_off_file_is_refused() {
 	head -c 1000 "$profiles/node.cpuprofile" >cut.cpuprofile
-	expect_exit 3 flamedex fold cut.cpuprofile
-	expect_contains stderr 'cut.cpuprofile:1: the JSON is cut off'
+	expect_refused cut.cpuprofile 'cut.cpuprofile:1: the JSON is cut off'
 }
 
 run_tests

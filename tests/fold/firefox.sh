@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The Firefox Profiler's formats.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 profiles=$FIXTURES/firefox
 
@@ -43,8 +43,7 @@ test_allocations_are_a_weight_and_frees_are_no_fault() {
 # refuses FIXTURE SED_SCRIPT MESSAGE
 refuses() {
 	sed "$2" "$profiles/$1" >bad.json
-	expect_exit 3 flamedex fold bad.json
-	expect_contains stderr "bad.json:"
+	expect_refused bad.json "bad.json:"
 	expect_contains stderr "$3"
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Flamegraph SVGs, read back into stacks.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 graphs=$FIXTURES/flamegraph-svg
 
@@ -74,8 +74,7 @@ test_what_is_in_no_stack_is_reported() {
 
 test_a_cut_off_graph_is_refused() {
 	head -c -200 "$graphs/flamegraph-pl.svg" >cut.svg
-	expect_exit 3 flamedex fold cut.svg
-	expect_contains stderr 'the XML is cut off'
+	expect_refused cut.svg 'the XML is cut off'
 }
 
 run_tests

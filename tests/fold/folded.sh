@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Folded text in, folded text out.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 test_equal_stacks_merge_and_lines_are_sorted_by_bytes() {
 	printf '%s\n' 'a;b 1' 'a::x 2' 'a 3' 'a;b 4' 'a b 5' 'gone 0' | flamedex fold >out

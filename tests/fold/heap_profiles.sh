@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Massif, heaptrack and memray files.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/reading.sh"
 
 massif=$FIXTURES/massif/shop.out

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What holds for a file of any format: packing, encodings, limits and refusals.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 recording=$FIXTURES/perf-script/default.txt
 
@@ -101,11 +101,9 @@ test_a_stack_of_100000_frames_is_read() {
 
 test_input_past_a_limit_is_refused() {
 	stack_of 1000001 >deep
-	expect_exit 3 flamedex fold deep
-	expect_contains stderr 'deep:1: a stack is deeper than the limit of 1000000 frames'
+	expect_refused deep 'deep:1: a stack is deeper than the limit of 1000000 frames'
 	{ printf 'a;' && head -c 1048577 /dev/zero | tr '\0' x && echo ' 1'; } >long-name
-	expect_exit 3 flamedex fold long-name
-	expect_contains stderr 'long-name:1: a name is longer than the limit of 1 MiB'
+	expect_refused long-name 'long-name:1: a name is longer than the limit of 1 MiB'
 	expect_exit 3 flamedex fold --from folded /dev/zero
 	expect_contains stderr 'the line is longer than the limit of 256 MiB'
 }

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Thread dumps and async-profiler's pages.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/reading.sh"
 
 pages=$FIXTURES/async-profiler-html

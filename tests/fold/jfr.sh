@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Java Flight Recorder files.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 recordings=$FIXTURES/jfr
 
@@ -20,7 +20,7 @@ test_execution_samples_are_the_default() {
 
 # total WEIGHT
 total() {
-	flamedex fold --weight "$1" "$recordings/async-profiler.jfr.gz" | awk '{ sum += $NF } END { print sum }'
+	folded_total --weight "$1" "$recordings/async-profiler.jfr.gz"
 }
 
 test_async_profiler_adds_native_frames_and_wall_clock_samples() {
@@ -44,14 +44,12 @@ test_chunks_with_different_types_add_up() {
 test_a_cut_off_file_is_refused() {
 	gzip -dc "$recordings/jdk25.jfr.gz" >whole.jfr
 	head -c 50000 whole.jfr >cut.jfr
-	expect_exit 3 flamedex fold cut.jfr
-	expect_contains stderr 'cut.jfr: the JFR file is cut off'
+	expect_refused cut.jfr 'cut.jfr: the JFR file is cut off'
 }
 
 test_stray_bytes_may_follow_only_a_recording_that_was_not_stopped() {
 	{ gzip -dc "$recordings/jdk25.jfr.gz" && echo stray; } >in.jfr
-	expect_exit 3 flamedex fold in.jfr
-	expect_contains stderr 'expected a JFR chunk'
+	expect_refused in.jfr 'expected a JFR chunk'
 
 	printf '\1' | dd of=in.jfr bs=1 seek=64 conv=notrunc
 	expect_exit 0 flamedex fold in.jfr

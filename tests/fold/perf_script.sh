@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The text of `perf script`.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 recordings=$FIXTURES/perf-script
 
@@ -12,14 +12,10 @@ sample() {
 	echo
 }
 
-total() {
-	awk '{ sum += $NF } END { printf "%d\n", sum }'
-}
-
 test_a_real_recording_gives_what_perf_report_gave() {
 	flamedex fold --flat --weight samples "$recordings/default.txt" | LC_ALL=C sort -k2,2nr -k1,1 >out
 	diff "$recordings/report.txt" out
-	expect_equal "$(flamedex fold "$recordings/default.txt" | total)" \
+	expect_equal "$(folded_total "$recordings/default.txt")" \
 		"$(awk '/cpu-clock/ { sum += $4 } END { printf "%d\n", sum }' "$recordings/default.txt")"
 }
 
@@ -98,19 +94,16 @@ test_chatter_round_the_samples_is_no_event() {
 test_a_file_cut_inside_a_line_is_refused() {
 	{ sample 'app 1 1.1: 5 cycles:' 'a (/bin/app)' && sample 'app 1 1.2: 5 cycles:' 'b (/bin/app)'; } >whole
 	head -c -6 whole >in-a-frame
-	expect_exit 3 flamedex fold in-a-frame
-	expect_contains stderr 'in-a-frame:5: the last sample is cut off'
+	expect_refused in-a-frame 'in-a-frame:5: the last sample is cut off'
 	head -c -40 whole >in-a-header
-	expect_exit 3 flamedex fold in-a-header
-	expect_contains stderr 'in-a-header:4: the last sample is cut off'
+	expect_refused in-a-header 'in-a-header:4: the last sample is cut off'
 	head -c -2 whole >no-newline
 	expect_lines <(flamedex fold no-newline) 'app;a 5' 'app;b 5'
 }
 
 test_periods_that_overflow_are_refused() {
 	for _ in 1 2; do sample 'app 1 1.1: 9223372036854775807 cycles:' 'a (/bin/app)'; done >in
-	expect_exit 3 flamedex fold in
-	expect_contains stderr 'in:6: the weights add up to more than 2^63 - 1'
+	expect_refused in 'in:6: the weights add up to more than 2^63 - 1'
 }
 
 run_tests

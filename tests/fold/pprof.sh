@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # pprof's format, read and written.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 profiles=$FIXTURES/pprof
 
@@ -40,16 +40,13 @@ test_negative_values_are_skipped_with_a_warning() {
 
 test_faults_name_their_byte() {
 	printf %b "$types\x12\x04\x08\x09\x10\x05$locations$strings" >in.pb
-	expect_exit 3 flamedex fold in.pb
-	expect_contains stderr 'in.pb: byte 6: the profile refers to location 9 but lacks it'
+	expect_refused in.pb 'in.pb: byte 6: the profile refers to location 9 but lacks it'
 
 	printf %b "$types\x12\x02\x08\x01$locations$strings" >in.pb
-	expect_exit 3 flamedex fold in.pb
-	expect_contains stderr 'a sample has 0 values for 1 sample types'
+	expect_refused in.pb 'a sample has 0 values for 1 sample types'
 
 	printf %b "$types$locations\x32\x00\x32\x04hi" >in.pb
-	expect_exit 3 flamedex fold in.pb
-	expect_contains stderr 'byte 20: the pprof data is cut off'
+	expect_refused in.pb 'byte 20: the pprof data is cut off'
 }
 
 test_text_that_starts_like_a_field_is_not_taken_for_pprof() {

@@ -97,11 +97,6 @@ static GString *make_text(guint32 seed, const char *indent)
 	return maker.text;
 }
 
-static void keep_message(G_GNUC_UNUSED ReportLevel level, const char *message, void *text)
-{
-	g_string_append_printf(text, "%s\n", message);
-}
-
 static void describe(GString *text, const Profile *profile)
 {
 	const GArray *order = profile_order(profile);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # speedscope's format, read and written.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 # file PROFILES
 file() {
@@ -43,8 +43,7 @@ test_threads_add_up_in_the_first_unit_of_time_and_bytes_stay_apart() {
 # refuses PROFILE MESSAGE
 refuses() {
 	file "$1" >bad.json
-	expect_exit 3 flamedex fold bad.json
-	expect_contains stderr "bad.json:"
+	expect_refused bad.json "bad.json:"
 	expect_contains stderr "$2"
 }
 

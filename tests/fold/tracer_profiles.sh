@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # DTrace, bpftrace and macOS's sample.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/reading.sh"
 
 dtrace=$FIXTURES/dtrace/shop.txt

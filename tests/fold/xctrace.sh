@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The XML that xctrace exports.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/reading.sh"
 
 traces=$FIXTURES/xctrace
 
@@ -21,20 +21,17 @@ test_xcode_12_names_only_the_leaf() {
 
 test_a_ref_must_follow_an_element_of_its_kind() {
 	sed 's/<backtrace ref="3"/<backtrace ref="4"/' "$traces/time-profile.xml" >bad.xml
-	expect_exit 3 flamedex fold bad.xml
-	expect_contains stderr 'bad.xml:7: no earlier <backtrace> has the id 4'
+	expect_refused bad.xml 'bad.xml:7: no earlier <backtrace> has the id 4'
 }
 
 test_a_table_without_backtraces_says_which_to_export() {
 	echo '<trace-query-result><node><row><weight id="1">1</weight></row></node></trace-query-result>' >in.xml
-	expect_exit 3 flamedex fold in.xml
-	expect_contains stderr 'export the table whose schema is time-profile'
+	expect_refused in.xml 'export the table whose schema is time-profile'
 }
 
 test_a_cut_off_file_is_refused() {
 	head -n 5 "$traces/time-profile.xml" >cut.xml
-	expect_exit 3 flamedex fold cut.xml
-	expect_contains stderr 'the XML is cut off'
+	expect_refused cut.xml 'the XML is cut off'
 }
 
 run_tests

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# For tests of profile readers. Source it after tap.sh.
+# For tests of profile readers.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "${BASH_SOURCE[0]}")/tap.sh"
 
 # expect_folded [OPTION...] FILE -- LINE...: the file folds to these lines, with no warning.
 expect_folded() {

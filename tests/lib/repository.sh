@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # For tests of commands that work in a git repository.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/tap.sh"
 
 # Makes the repository "project", with the bare "origin.git" as its remote, and enters it.
@@ -36,4 +37,14 @@ page_of() {
 # A hash of every name and byte in a directory.
 fingerprint() {
 	(cd "$1" && find . -type f -print0 | sort -z | xargs -0 sha256sum) | sha256sum
+}
+
+# expect_rebuilt SITE: it has exactly the files that its data alone would give.
+expect_rebuilt() {
+	local fresh=$test_directory/rebuilt
+	rm -rf "$fresh"
+	mkdir "$fresh"
+	cp -R "$1/data" "$fresh"
+	flamedex -q -C "$test_directory" site --site "$fresh"
+	diff -r -x .gitignore "$fresh" "$1"
 }

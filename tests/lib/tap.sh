@@ -95,6 +95,42 @@ expect_between() {
 		fail "got '$1', expected $2 to $3"
 }
 
+# wait_until COMMAND...: tries it for up to a minute.
+wait_until() {
+	local try
+	for ((try = 0; try < 1200; try++)); do
+		"$@" && return 0
+		sleep 0.05
+	done
+	fail "'$*' never came true"
+}
+
+# Whether a process is gone, or only waits to be reaped.
+has_ended() {
+	! grep -qs '^State:.[^ZX]' "/proc/$1/status"
+}
+
+# end_with_test PID: a process that the test started.
+end_with_test() {
+	# shellcheck disable=SC2034 # the tests use it
+	server_pid=$1
+	server_pids+=("$1")
+	trap 'kill "${server_pids[@]}" 2>/dev/null || :' EXIT
+}
+
+# start_server DIRECTORY COMMAND...: runs a server that prints its address on loopback, until the
+# test ends. Sets $server_url and $server_pid.
+start_server() {
+	local address
+	address=$(mktemp -u "$test_directory.XXXXXX")
+	mkfifo "$address"
+	env -C "$@" >"$address" &
+	end_with_test $!
+	# shellcheck disable=SC2034 # the tests use it
+	read -r server_url <"$address"
+	export no_proxy='*'
+}
+
 is_selected() {
 	local part
 	for part in "${selected_tests[@]}"; do

@@ -66,6 +66,11 @@ Profile *random_profile(GRand *random, int stack_count)
 	return profile;
 }
 
+void keep_message(G_GNUC_UNUSED ReportLevel level, const char *message, void *text)
+{
+	g_string_append_printf(text, "%s\n", message);
+}
+
 void assert_folded(const Profile *profile, const char *expected)
 {
 	assert_non_null(profile);

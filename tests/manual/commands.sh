@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Runs the commands that the README and docs/ print. Only addresses, a process id and a duration
 # are replaced, since a test can have none of the manual's.
-# shellcheck disable=SC2154
 . "$(dirname "$0")/../publish/lib.sh"
 readonly this_script=$FLAMEDEX_SOURCE/tests/manual/commands.sh
 
@@ -242,15 +241,12 @@ test_upkeep() {
 test_memory_tracker() {
 	require python3 curl
 	enter_history 5
-	mkfifo ../address
-	(cd .. && exec python3 -S "$FLAMEDEX_SOURCE/tests/tracker/mock_tracker.py" >address) &
-	end_with_test $!
-	read -r url <../address
+	start_server .. python3 -S "$FLAMEDEX_SOURCE/tests/tracker/mock_tracker.py"
 	printf '%s\n' '[bench "cart"]' "command = cp '$FIXTURES/results/cart_stats.json' ." \
 		'results = cart_stats.json' >flamedex.ini
 	# These statistics were not made by the interpreter here, so its version has to be given.
-	no_proxy='*' run_page docs/memory-tracker.md 's/=\.\.\./=tracker-token/' \
-		"s,https://memory.example.org,$url --python-version 3.14.2,"
+	run_page docs/memory-tracker.md 's/=\.\.\./=tracker-token/' \
+		"s,https://memory.example.org,$server_url --python-version 3.14.2,"
 	expect_equal "$(jq length ../runs.json)" 5
 }
 

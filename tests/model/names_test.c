@@ -1,5 +1,7 @@
 #include "tests/lib/unit.h"
 
+#include <math.h>
+
 #include "core/model/functions.h"
 #include "core/model/normalize.h"
 #include "core/model/revision.h"
@@ -110,6 +112,21 @@ TEST(values_are_shown_in_a_fitting_unit)
 	}
 }
 
+TEST(a_change_has_a_sign_unless_it_rounds_to_none)
+{
+	static const struct {
+		double change;
+		const char *text;
+	} cases[] = { { 0.05, "+5.0%" },   { -0.125, "−12.5%" }, { -0.0004, "0.0%" },
+		      { 0.9996, "+100%" }, { 2e4, "+2e+06%" },	 { INFINITY, "+∞" } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *text = unit_format_change(cases[i].change);
+
+		assert_string_equal(text, cases[i].text);
+	}
+}
+
 /* Published links depend on these very strings. */
 TEST(slugs_neither_nest_nor_collide)
 {
@@ -138,6 +155,7 @@ int main(void)
 		cmocka_unit_test(numbers_that_tell_functions_apart_stay),
 		cmocka_unit_test(a_recursive_function_counts_once_in_each_stack),
 		cmocka_unit_test(values_are_shown_in_a_fitting_unit),
+		cmocka_unit_test(a_change_has_a_sign_unless_it_rounds_to_none),
 		cmocka_unit_test(slugs_neither_nest_nor_collide),
 	};
 

@@ -57,11 +57,6 @@ static const Library *fresh_library(void **state)
 	return library;
 }
 
-static void keep_warning(G_GNUC_UNUSED ReportLevel level, const char *message, void *warnings)
-{
-	g_string_append(warnings, message);
-}
-
 /* A live tracker that has heard of the library being mapped at `time_ns`. */
 static Tracker *track(const Library *library, const Reporter *reporter, int64_t time_ns)
 {
@@ -146,7 +141,7 @@ TEST(a_library_that_is_replaced_before_it_is_sampled_is_reported)
 {
 	const Library *library = fresh_library(state);
 	g_autoptr(GString) warnings = g_string_new(NULL);
-	Reporter reporter = { keep_warning, warnings };
+	Reporter reporter = { keep_message, warnings };
 	g_autoptr(Tracker) tracker = track(library, &reporter, 0);
 
 	fresh_library(state);
@@ -158,7 +153,7 @@ TEST(a_library_that_is_replaced_by_an_older_file_is_reported)
 {
 	const Library *library = fresh_library(state);
 	g_autoptr(GString) warnings = g_string_new(NULL);
-	Reporter reporter = { keep_warning, warnings };
+	Reporter reporter = { keep_message, warnings };
 	g_autoptr(Tracker) tracker = track(library, &reporter, 0);
 
 	fresh_library(state);
@@ -171,7 +166,7 @@ TEST(a_library_that_was_written_after_it_was_mapped_is_reported)
 {
 	const Library *library = fresh_library(state);
 	g_autoptr(GString) warnings = g_string_new(NULL);
-	Reporter reporter = { keep_warning, warnings };
+	Reporter reporter = { keep_message, warnings };
 	g_autoptr(Tracker) tracker =
 		track(library, &reporter, (g_get_real_time() - G_TIME_SPAN_HOUR) * 1000);
 
@@ -183,7 +178,7 @@ TEST(a_library_that_shrinks_while_it_is_mapped_is_reported)
 {
 	const Library *library = fresh_library(state);
 	g_autoptr(GString) warnings = g_string_new(NULL);
-	Reporter reporter = { keep_warning, warnings };
+	Reporter reporter = { keep_message, warnings };
 	g_autoptr(Tracker) tracker = track(library, &reporter, 0);
 
 	sample(tracker, 256);

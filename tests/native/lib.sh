@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the tests of native stacks share. They build a program, record it with perf, and fold that.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
 
 SOURCES=$FIXTURES/native

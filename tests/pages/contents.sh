@@ -112,6 +112,33 @@ test_functions_are_matched_across_builds_by_their_normalised_names() {
 	expect_lacks text 'Cheaper than'
 }
 
+test_a_cpu_profile_explains_time_but_not_bytes_or_allocations() {
+	local figures
+	for figures in 'ns/op:led by parse' B/op: allocs/op:; do
+		rm -rf site
+		for n in 1 2 3 4 5 6 7 8; do
+			cost=$((n < 5 ? 1000 : 3000))
+			echo "BenchmarkWork 1 $cost ${figures%:*}" >numbers
+			echo "main;parse $cost" >cpu.folded
+			site_command import numbers --rev r$n -c project.images=0
+			site_command import cpu.folded --rev r$n -c project.images=0 --name BenchmarkWork
+		done
+		text_of site/index.html
+		expect_contains text regressed
+		expect_equal "$(sed -n 's/.*\(led by [a-z]*\).*/\1/p' text)" "${figures#*:}"
+	done
+}
+
+test_revisions_of_one_day_date_a_chart_once() {
+	enter_project
+	for date in 01T09 01T10 01T11 02T09; do
+		commit "$date" "2026-03-$date:00:00Z"
+		import_time HEAD 10 -c project.images=0
+	done
+	expect_equal "$(sed -n 's/.*<text class="date"[^>]*>\([^<]*\).*/\1/p' site/bench/work/index.html | xargs)" \
+		'2026-03-01 2026-03-02'
+}
+
 test_extreme_values_leave_the_charts_well_formed() {
 	for value in 0 1e290 -5 1e-290; do
 		printf '[{"name": "work", "unit": "things", "value": %s}]' $value >value.json

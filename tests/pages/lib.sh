@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # For tests of pages, on the made-up history that make_history.c describes. The site is "site".
+# shellcheck source=tests/lib/repository.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/repository.sh"
 
 # add_revisions FIRST END [DAYS_APART]: stores their runs, as if by copying, and writes no page.

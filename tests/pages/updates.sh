@@ -2,12 +2,6 @@
 # An update reads and writes little, and still gives what a rebuild would.
 . "$(dirname "$0")/lib.sh"
 
-expect_rebuild_agrees() {
-	rm -rf copy && mkdir copy && cp -r site/data copy
-	flamedex -q site --site copy
-	diff -r site copy
-}
-
 # Any command that stores something updates the site. This one stores the same every time.
 update() {
 	import_time old 10 "$@"
@@ -19,7 +13,7 @@ test_runs_copied_in_any_order_give_the_bytes_of_a_rebuild() {
 	add_revisions 30 40 && update
 	add_revisions 12 20 && update
 	expect_contains site/index.html lex_string
-	expect_rebuild_agrees
+	expect_rebuilt site
 }
 
 test_what_only_removed_runs_needed_goes_with_them() {
@@ -28,7 +22,7 @@ test_what_only_removed_runs_needed_goes_with_them() {
 	add_revisions 0 2 40 && update
 	rm -r site/data/runs/*/gone site/data/runs/*/"$(basename "$(folder_of 0)")"*
 	update
-	expect_rebuild_agrees
+	expect_rebuilt site
 	[ ! -e site/scaling/other ] && [ ! -e site/month/2026-01 ]
 }
 
@@ -56,7 +50,7 @@ test_an_update_that_stopped_halfway_is_finished_by_the_next() {
 	rmdir "$list"
 	# With the label moved back, the data says just what it did at the last whole update.
 	import_time a 10 --label moving
-	expect_rebuild_agrees
+	expect_rebuilt site
 }
 
 test_damaged_summaries_are_made_again() {
@@ -64,7 +58,7 @@ test_damaged_summaries_are_made_again() {
 	for summary in site/catalog/{outline,pages}/*; do truncate -s 40 "$summary"; done
 	echo '[[1, 2], null, ["x", "old", 3]]' >site/catalog/outline/stray.json
 	update
-	expect_rebuild_agrees
+	expect_rebuilt site
 }
 
 test_a_page_without_its_profile_is_made_again_when_that_returns() {
@@ -91,7 +85,7 @@ test_unmeasured_commits_are_read_from_their_summary_and_still_order_history() {
 	commit one 2026-03-01T00:00:00Z && import_time HEAD 10
 	commit unmeasured 2026-02-01T00:00:00Z
 	commit two 2026-01-01T00:00:00Z && import_time HEAD 10
-	expect_rebuild_agrees
+	expect_rebuilt site
 	echo '{' >"$(grep -rl '"type":"parents"' site/data/events)"
 	expect_exit 0 flamedex --site site log --format json
 	expect_lacks stderr skipped

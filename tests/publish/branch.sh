@@ -2,21 +2,10 @@
 # Races, squashing, dry runs and pulling, on a git branch.
 . "$(dirname "$0")/lib.sh"
 
-origin() {
-	git --git-dir "$test_directory/origin.git" "$@"
-}
-
 enter_job() {
 	enter_project
 	commit one
 	origin config uploadpack.allowFilter true
-}
-
-expect_published() {
-	rm -rf ../published
-	git clone -q --branch gh-pages ../origin.git ../published
-	expect_equal "$(revisions ../published/flamedex)" "$1"
-	expect_rebuilt ../published/flamedex
 }
 
 test_sixteen_racing_publishers_all_land() {

@@ -1,4 +1,4 @@
-"""git_server.py ROOT AUTHORIZATION: git http-backend on a loopback port, which it prints.
+"""git_server.py ROOT AUTHORIZATION: git http-backend on loopback, whose address it prints.
 
 Requests without that Authorization header are refused. ROOT/traffic gets the size of each answer.
 If ROOT/drop exists, it is removed, and the next push is cut off half way.
@@ -68,5 +68,5 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 
 server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-print(server.server_port, flush=True)
+print(f"http://127.0.0.1:{server.server_port}", flush=True)
 server.serve_forever()

@@ -1,11 +1,6 @@
 #!/usr/bin/env bash
 # publish gh-pages as a CI job does: from a shallow checkout, over HTTP that needs a header.
-# shellcheck disable=SC2154
 . "$(dirname "$0")/lib.sh"
-
-origin() {
-	git --git-dir "$test_directory/origin.git" "$@"
-}
 
 # Enters a checkout of depth 1 that has no credentials yet.
 enter_job() {
@@ -21,13 +16,6 @@ enter_job() {
 
 log_in() {
 	git config "$@" "http.$server_url/.extraheader" "$server_header"
-}
-
-expect_published() {
-	rm -rf ../published
-	git clone -q --branch gh-pages ../origin.git ../published
-	expect_equal "$(revisions ../published/flamedex)" "$1"
-	expect_rebuilt ../published/flamedex
 }
 
 test_the_checkouts_header_is_used_directly_and_through_an_include() {
@@ -99,7 +87,7 @@ test_a_long_history_is_fetched_in_part_and_still_equals_a_rebuild() {
 	expect_between "$(jq -s add ../traffic)" 1 $((whole / 2))
 	history varied ../gap 20 21
 	flamedex publish gh-pages --site ../gap
-	git clone -q --branch gh-pages ../origin.git ../published
+	fetch_published
 	expect_equal "$(origin rev-list --count gh-pages)" 3
 	expect_rebuilt ../published/flamedex
 	bound=$(origin log -1 --format=%b gh-pages | awk '$1 == "Site-Size:" { print $2 }')

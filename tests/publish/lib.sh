@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154
 # For tests of publishing: tiny runs, and servers on loopback that end with the test.
+# shellcheck source=tests/lib/repository.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/repository.sh"
 
 # import_number VALUE [FLAG...]: imports one number, and no profile, which would need drawing.
@@ -17,14 +17,21 @@ revisions() {
 	flamedex -q log --site "$1" --format json | jq -r '[.[].rev] | sort | join(" ")'
 }
 
-# expect_rebuilt SITE: it has exactly the files that its data alone would give.
-expect_rebuilt() {
-	local fresh=$test_directory/rebuilt
-	rm -rf "$fresh"
-	mkdir "$fresh"
-	cp -R "$1/data" "$fresh"
-	flamedex -q -C "$test_directory" site --site "$fresh"
-	diff -r -x .gitignore "$fresh" "$1"
+origin() {
+	git --git-dir "$test_directory/origin.git" "$@"
+}
+
+# Checks the published branch out into ../published.
+fetch_published() {
+	rm -rf ../published
+	git clone -q --branch gh-pages ../origin.git ../published
+}
+
+# expect_published REVISIONS: the branch has these, and the pages that their data gives.
+expect_published() {
+	fetch_published
+	expect_equal "$(revisions ../published/flamedex)" "$1"
+	expect_rebuilt ../published/flamedex
 }
 
 # race COUNT ARGUMENT...: that many jobs publish a revision each, r01, r02..., at once.
@@ -38,22 +45,12 @@ race() {
 	for i in "${pids[@]}"; do wait "$i"; done
 }
 
-end_with_test() {
-	server_pid=$1
-	trap 'kill "$server_pid" 2>/dev/null || :' EXIT
-}
-
 # Serves the repositories in a directory at $server_url, to those who send $server_header.
 start_git_server() {
 	require python3
 	server_header='AUTHORIZATION: basic dGVzdDp0ZXN0'
-	mkfifo "$test_directory/port"
-	python3 "$FLAMEDEX_SOURCE/tests/publish/git_server.py" "$1" "${server_header#*: }" \
-		>"$test_directory/port" &
-	end_with_test $!
-	# shellcheck disable=SC2034
-	server_url=http://127.0.0.1:$(head -n 1 "$test_directory/port")
-	export no_proxy=127.0.0.1 GIT_TERMINAL_PROMPT=0
+	start_server . python3 "$FLAMEDEX_SOURCE/tests/publish/git_server.py" "$1" "${server_header#*: }"
+	export GIT_TERMINAL_PROMPT=0
 }
 
 # Starts an sshd with throwaway keys. Its sessions find programs in $host_bin alone.

@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # What a [bench] section's keys do.
-# shellcheck source=tests/range/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 one_commit() {

@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Errors in flamedex.ini.
-# shellcheck source=tests/range/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 test_an_error_names_its_line_and_what_would_do() {

@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # init writes a configuration that works as it stands.
-# shellcheck source=tests/range/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 test_a_make_project_can_be_measured_at_once() {

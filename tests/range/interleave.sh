@@ -1,6 +1,5 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # How compare --run measures and stores its two sides.
-# shellcheck source=tests/range/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 two_versions() {

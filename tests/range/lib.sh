@@ -66,13 +66,3 @@ flame() {
 runs() {
 	find project/flamedex-site/data/runs -name '*.json' -exec jq -r "$1" {} + | LC_ALL=C sort
 }
-
-# wait_for COMMAND...: tries it until it succeeds.
-wait_for() {
-	local tries
-	for ((tries = 0; tries < 1200; tries++)); do
-		"$@" && return
-		sleep 0.05
-	done
-	fail "'$*' never succeeded"
-}

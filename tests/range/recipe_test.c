@@ -1,9 +1,10 @@
 #include <math.h>
 
 #include "cli/config/recipe.h"
+#include "core/base/text.h"
 #include "tests/lib/unit.h"
 
-#define LOAD(...) load((const char *const[]){ __VA_ARGS__, NULL })
+#define LOAD(...) load(TEXT_LIST(__VA_ARGS__))
 
 static Recipe *load(const char *const *settings)
 {
@@ -22,9 +23,8 @@ static Tolerance floors(const Recipe *recipe, const char *benchmark, char *metri
 			    &(Measurement){ .metric = metric, .unit = unit });
 }
 
-static void a_benchmarks_threshold_beats_a_later_general_one(void **state)
+TEST(a_benchmarks_threshold_beats_a_later_general_one)
 {
-	(void)state;
 	g_autoptr(Recipe) recipe = LOAD("metric.wall.threshold.parse*=50%",
 					"metric.*.threshold=10%", "metric.wall.threshold=25%");
 
@@ -34,9 +34,8 @@ static void a_benchmarks_threshold_beats_a_later_general_one(void **state)
 	assert_true(floors(recipe, "print", "wall", "ns").absolute == 0);
 }
 
-static void an_absolute_threshold_applies_to_metrics_of_its_unit(void **state)
+TEST(an_absolute_threshold_applies_to_metrics_of_its_unit)
 {
-	(void)state;
 	g_autoptr(Recipe) recipe =
 		LOAD("metric.*.absolute-threshold=2 ms", "metric.max-rss.absolute-threshold=1KiB",
 		     "metric.instructions.absolute-threshold=500");
@@ -54,9 +53,8 @@ static char *hash_with(const char *setting)
 	return recipe_hash_workload(recipe, recipe->variants->pdata[0], recipe->benches->pdata[0]);
 }
 
-static void only_what_changes_the_work_changes_the_hash(void **state)
+TEST(only_what_changes_the_work_changes_the_hash)
 {
-	(void)state;
 	static const struct {
 		const char *setting;
 		bool changes;
@@ -80,17 +78,15 @@ static void only_what_changes_the_work_changes_the_hash(void **state)
 }
 
 /* Were it to change, every site's series would break. */
-static void the_hash_is_stable(void **state)
+TEST(the_hash_is_stable)
 {
-	(void)state;
 	g_autofree char *hash = hash_with(NULL);
 
 	assert_string_equal(hash, "f1e5afc276ee1293");
 }
 
-static void machines_differ_only_in_what_both_know(void **state)
+TEST(machines_differ_only_in_what_both_know)
 {
-	(void)state;
 	const Machine machine = { .cpu = "A", .cores = 4, .memory_bytes = 1000 };
 
 	assert_true(machine_equal(&machine, &(Machine){ .cpu = "A", .memory_bytes = 1001 }));

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the tests of `flamedex render` share.
+# shellcheck source=tests/lib/tap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../lib/tap.sh"
 
 # Writes the file `stacks`, from the lines given or else from a small example.

@@ -70,9 +70,7 @@ test_a_kept_report_follows_later_runs_as_a_rebuild_does() {
 	flamedex report --as scaling.md
 	measure 2 0.5
 	expect_contains flamedex-site/reports/*/scaling.md '| workers=1 | workers=2 |'
-	mkdir copy && cp -r flamedex-site/data copy
-	flamedex -q site --site copy
-	diff -r flamedex-site/reports copy/reports
+	expect_rebuilt flamedex-site
 }
 
 test_names_stay_text_and_the_tables_show_in_a_note() {

@@ -2,22 +2,18 @@
 # The server for a local browser.
 . "$(dirname "$0")/../lib/repository.sh"
 
-start_server() {
+serve_site() {
 	require curl
 	import_profile 3 --rev r
-	mkfifo address
-	flamedex serve --port 0 >address &
-	server=$!
-	trap 'kill $server 2>/dev/null' EXIT
-	read -r url <address
+	start_server . flamedex serve --port 0
 }
 
 status_of() {
-	curl -s --noproxy '*' --path-as-is -o body -w '%{http_code}' "${@:2}" "$url$1"
+	curl -s --path-as-is -o body -w '%{http_code}' "${@:2}" "$server_url$1"
 }
 
 test_pages_are_served_with_their_types_until_a_signal() {
-	start_server
+	serve_site
 	expect_equal "$(status_of '')" 200
 	cmp body flamedex-site/index.html
 	expect_equal "$(status_of 'rev/r?x=1' -L)" 200
@@ -25,13 +21,12 @@ test_pages_are_served_with_their_types_until_a_signal() {
 	expect_equal "$(status_of assets/style.css -I)" 200
 	expect_contains body 'Content-Type: text/css'
 	expect_equal "$(status_of index.html -X POST)" 405
-	kill $server
-	wait $server
-	trap - EXIT
+	kill "$server_pid"
+	wait "$server_pid"
 }
 
 test_nothing_outside_the_site_is_served() {
-	start_server
+	serve_site
 	echo secret >secret.txt
 	mkdir flamedex-site-private && cp secret.txt flamedex-site-private
 	ln -s ../secret.txt flamedex-site/link.txt
@@ -44,8 +39,8 @@ test_nothing_outside_the_site_is_served() {
 }
 
 test_it_listens_on_loopback_only() {
-	start_server
-	port=${url##*:}
+	serve_site
+	port=${server_url##*:}
 	expect_equal "$(awk -v port="$(printf ':%04X' "${port%/}")" '$4 == "0A" && $2 ~ port "$" { print $2 }' /proc/net/tcp | cut -d: -f1)" 0100007F
 }
 

@@ -54,11 +54,6 @@ static void copy(const Scene *scene, const char *name, const char *fixture)
 	put_bytes(scene, name, span_of_bytes(bytes));
 }
 
-static void keep_note(G_GNUC_UNUSED ReportLevel level, const char *message, void *notes)
-{
-	g_string_append_printf(notes, "%s\n", message);
-}
-
 /* "BENCHMARK[PARAMS] FIRST-METRIC*VALUES PROFILE=TOTAL... +ATTACHMENT..." */
 static void summarise(GString *text, const Outcome *outcome)
 {
@@ -96,8 +91,9 @@ static const char *scan(Scene *scene, const char *names)
 	}
 	g_string_truncate(scene->notes, 0);
 
-	g_autoptr(GPtrArray) outcomes = import_scan((const char *const *)paths, &scene->options,
-						    &(Reporter){ keep_note, scene->notes }, &error);
+	g_autoptr(GPtrArray) outcomes =
+		import_scan((const char *const *)paths, &scene->options,
+			    &(Reporter){ keep_message, scene->notes }, &error);
 	g_string_assign(scene->summary, outcomes ? "" : error->message);
 	for (guint i = 0; outcomes && i < outcomes->len; i++)
 		summarise(scene->summary, outcomes->pdata[i]);

@@ -23,9 +23,7 @@ test_pages_built_step_by_step_equal_a_rebuild_from_the_data_alone() {
 	import_profile 3 --label v1
 	import_profile 4 --rev HEAD~2 --note ../note.md
 	import_profile 5 --rev HEAD~1 --label v1
-	cd .. && mkdir copy && cp -r project/flamedex-site/{data,.gitignore} copy
-	flamedex -q site --site copy
-	diff -r project/flamedex-site copy
+	expect_rebuilt flamedex-site
 }
 
 test_no_published_name_is_one_that_jekyll_hides() {

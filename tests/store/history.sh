@@ -134,6 +134,14 @@ test_a_damaged_run_is_named_and_the_rest_opens() {
 	expect_equal "$(subjects)" one
 }
 
+test_a_stray_file_among_the_runs_is_no_run() {
+	import_profile 3 --rev r
+	cp flamedex-site/data/runs/*/r/*.json "$(echo flamedex-site/data/runs/*/r)/face.json"
+	import_profile 4 --rev s
+	expect_equal "$(flamedex log --format json | jq '[.[].runs[]] | length')" 2
+	expect_rebuilt flamedex-site
+}
+
 test_a_newer_format_is_refused_and_left_alone() {
 	import_profile 3 --rev 1
 	echo 2 >flamedex-site/data/FORMAT

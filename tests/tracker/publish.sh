@@ -5,12 +5,9 @@
 # Starts the mock, and enters a project whose commit "first" has statistics. Sets $url.
 begin() {
 	require python3 curl jq
-	mkfifo address
-	python3 -S "$FLAMEDEX_SOURCE/tests/tracker/mock_tracker.py" >address &
-	mock=$!
-	trap 'kill "$mock" 2>/dev/null || :' EXIT
-	read -r url <address
-	export MEMORY_TRACKER_TOKEN=tracker-token no_proxy='*'
+	start_server . python3 -S "$FLAMEDEX_SOURCE/tests/tracker/mock_tracker.py"
+	url=$server_url
+	export MEMORY_TRACKER_TOKEN=tracker-token
 	touch requests.log
 	enter_project
 	commit first 2026-01-01T12:00:00+02:00
@@ -164,8 +161,8 @@ test_a_server_that_is_no_tracker_or_is_gone_is_a_failure() {
 	expect_contains stderr 'answered 422 (Field required)'
 	url=$url/api publish 3
 	expect_contains stderr 'answered 404 (Not Found); give the address that stands before'
-	kill "$mock"
-	wait "$mock" || :
+	kill "$server_pid"
+	wait "$server_pid" || :
 	publish 3
 	expect_contains stderr "$url/api/upload-run: curl"
 }

@@ -31,12 +31,6 @@ site_bytes() {
 	find flamedex-site/* -type f -printf '%s\n' | awk '{ sum += $1 } END { print sum }'
 }
 
-expect_rebuild_to_match() {
-	rm -rf copy && mkdir copy && cp -r flamedex-site/{data,.gitignore} copy
-	flamedex -q site --site copy
-	diff -r flamedex-site copy
-}
-
 test_a_site_within_its_budget_and_a_dry_run_change_nothing() {
 	measure r1 1000 && measure r2 1000
 	before=$(fingerprint flamedex-site)
@@ -72,7 +66,7 @@ test_every_number_labels_change_points_and_the_newest_outlast_any_budget() {
 	expect_contains flamedex-site/rev/r1/index.html 'profiles were pruned'
 	expect_exit 0 flamedex show r1
 	expect_contains stdout 'profiles were pruned'
-	expect_rebuild_to_match
+	expect_rebuilt flamedex-site
 }
 
 test_pictures_go_first_and_come_back_with_a_larger_budget() {
@@ -83,7 +77,7 @@ test_pictures_go_first_and_come_back_with_a_larger_budget() {
 	expect_equal "$(dirname flamedex-site/rev/*/*.png | xargs basename -a | xargs)" 'p1 r1 r3'
 	expect_equal "$(with_profiles)" 'r1 r2 r3 p1'
 	expect_between "$(site_bytes)" 1 2000000
-	expect_rebuild_to_match
+	expect_rebuilt flamedex-site
 	expect_exit 0 flamedex prune
 	expect_equal "$(dirname flamedex-site/rev/*/*.png | wc -l)" 4
 }

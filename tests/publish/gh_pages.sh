@@ -1,16 +1,6 @@
 #!/usr/bin/env bash
 # publish gh-pages and publish dir, through real git.
-. "$(dirname "$0")/../lib/repository.sh"
-
-origin() {
-	git --git-dir ../origin.git "$@"
-}
-
-# Checks the published branch out into ../published.
-fetch_published() {
-	rm -rf ../published
-	git clone -q --branch gh-pages ../origin.git ../published
-}
+. "$(dirname "$0")/lib.sh"
 
 start_website() {
 	git init -q -b gh-pages ../website
