@@ -39,6 +39,7 @@ libflamedex_a_SOURCES += $(result_reader_sources) \
 	collect/import/attachments.c collect/import/attachments.h \
 	collect/import/benchmark_data.c collect/import/benchmark_data.h \
 	collect/import/copies.c collect/import/copies.h \
+	collect/import/go_profile.c collect/import/go_profile.h \
 	collect/import/layout.c collect/import/layout.h \
 	collect/import/likeness.c collect/import/likeness.h \
 	collect/import/listing.c collect/import/listing.h \

@@ -3,6 +3,7 @@
 #include "collect/import/attachments.h"
 #include "collect/import/benchmark_data.h"
 #include "collect/import/copies.h"
+#include "collect/import/go_profile.h"
 #include "collect/import/listing.h"
 #include "collect/results/name.h"
 #include "core/base/choice.h"
@@ -153,6 +154,31 @@ static bool place_profiles(GPtrArray *sources, Roster *roster, const Reporter *r
 	return true;
 }
 
+static bool divide_go_profile(const Profile *whole, GPtrArray *outcomes, GError **error)
+{
+	g_autoptr(GHashTable) parts = go_profile_divide(whole, outcomes, error);
+	void *part;
+
+	for (guint i = 0; parts && g_hash_table_size(parts) && i < outcomes->len; i++)
+		if (g_hash_table_steal_extended(parts, outcomes->pdata[i], NULL, &part))
+			outcome_add_profile_take(outcomes->pdata[i], GO_PROFILE_NAME, part);
+	return parts != NULL;
+}
+
+static bool divide_go_profiles(GPtrArray *outcomes, GError **error)
+{
+	for (guint i = 0; i < outcomes->len; i++) {
+		const Outcome *outcome = outcomes->pdata[i];
+
+		for (guint j = 0; !outcome->measurements->len && j < outcome->profiles->len; j++)
+			if (!divide_go_profile(
+				    ((NamedProfile *)outcome->profiles->pdata[j])->profile,
+				    outcomes, error))
+				return false;
+	}
+	return true;
+}
+
 static bool refuse_barren(const char *path, GError **error)
 {
 	return error_set(error, ERROR_INPUT,
@@ -212,7 +238,7 @@ GPtrArray *import_scan(const char *const *paths, const ImportOptions *options,
 
 	g_autoptr(GPtrArray) outcomes = roster_finish(roster);
 	if (outcomes->len)
-		return g_steal_pointer(&outcomes);
+		return divide_go_profiles(outcomes, error) ? g_steal_pointer(&outcomes) : NULL;
 	refuse_barren(paths[0] ? paths[0] : ".", error);
 	return NULL;
 }

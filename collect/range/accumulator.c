@@ -1,5 +1,6 @@
 #include "collect/range/accumulator.h"
 
+#include "collect/import/go_profile.h"
 #include "collect/results/merge.h"
 #include "collect/results/result.h"
 #include "core/base/text.h"
@@ -167,6 +168,46 @@ static void put_exact_first(GPtrArray *measurements)
 					   g_ptr_array_steal_index(measurements, i));
 }
 
+/* `outcomes` are those of `aggregates`, in their order. */
+static bool divide_go_profile(const Profile *whole, const GPtrArray *aggregates,
+			      const GPtrArray *outcomes, GError **error)
+{
+	g_autoptr(GHashTable) parts = go_profile_divide(whole, outcomes, error);
+	g_autoptr(Outcome) carrier = outcome_new(NULL);
+	void *part;
+
+	for (guint i = 0; parts && g_hash_table_size(parts) && i < outcomes->len; i++) {
+		if (!g_hash_table_steal_extended(parts, outcomes->pdata[i], NULL, &part))
+			continue;
+		outcome_add_profile_take(carrier, GO_PROFILE_NAME, part);
+		move_all(((Aggregate *)aggregates->pdata[i])->profiles, carrier->profiles);
+	}
+	return parts != NULL;
+}
+
+/* A profiled run's own numbers are not kept, so its parts are scaled by the timed runs'. */
+static bool divide_go_profiles(const GPtrArray *aggregates, GError **error)
+{
+	g_autoptr(GPtrArray) outcomes = g_ptr_array_new();
+
+	for (guint i = 0; i < aggregates->len; i++)
+		g_ptr_array_add(outcomes, ((Aggregate *)aggregates->pdata[i])->outcome);
+	for (guint i = 0; i < aggregates->len; i++) {
+		const Aggregate *aggregate = aggregates->pdata[i];
+
+		for (guint j = 0;
+		     !aggregate->outcome->measurements->len && j < aggregate->profiles->len; j++)
+			if (!divide_go_profile(
+				    ((NamedProfile *)aggregate->profiles->pdata[j])->profile,
+				    aggregates, outcomes, error))
+				return false;
+	}
+	for (guint i = 0; i < aggregates->len; i++)
+		if (!average_profiles(aggregates->pdata[i], error))
+			return false;
+	return true;
+}
+
 GPtrArray *accumulator_close(Accumulator *accumulator, bool has_exact_collector, GError **error)
 {
 	for (guint i = 0; i < accumulator->aggregates->len; i++) {
@@ -178,5 +219,7 @@ GPtrArray *accumulator_close(Accumulator *accumulator, bool has_exact_collector,
 		if (!average_profiles(aggregate, error))
 			return NULL;
 	}
-	return g_ptr_array_ref(accumulator->aggregates);
+	return divide_go_profiles(accumulator->aggregates, error)
+		       ? g_ptr_array_ref(accumulator->aggregates)
+		       : NULL;
 }

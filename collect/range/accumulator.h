@@ -4,7 +4,7 @@
 #include "core/model/outcome.h"
 
 typedef struct {
-	Outcome *outcome;    /* each of its profiles is the sum of those of that name below */
+	Outcome *outcome;    /* each of its profiles is the mean of those of that name below */
 	GPtrArray *profiles; /* of NamedProfile, one for each run that made one */
 	GPtrArray *readings; /* private */
 } Aggregate;

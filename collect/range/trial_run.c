@@ -1,5 +1,6 @@
 /* One run of a benchmark's command, and what is kept of it. */
 #include "collect/collect.h"
+#include "collect/import/go_profile.h"
 #include "collect/range/relocate.h"
 #include "collect/range/result_files.h"
 #include "collect/range/script.h"
@@ -92,6 +93,14 @@ void trial_run_timed(Trial *trial, bool counts)
 	}
 }
 
+/* Such a profile is divided up later, and is kept whole beside its parts. */
+static bool has_go_profile_of(const Outcome *outcome, const Outcome *benchmark)
+{
+	const Profile *profile = outcome_profile(outcome, GO_PROFILE_NAME);
+
+	return profile && go_profile_covers(profile, benchmark);
+}
+
 /* Gives the collector's outcome to the only benchmark that the command reports, if there is one. */
 static void keep_collected(Trial *trial, Outcome *outcome)
 {
@@ -101,7 +110,7 @@ static void keep_collected(Trial *trial, Outcome *outcome)
 		g_ptr_array_set_size(outcome->measurements, 0);
 	if (!outcome->measurements->len && !outcome->profiles->len)
 		return;
-	if (sole) {
+	if (sole && !has_go_profile_of(outcome, sole)) {
 		text_replace(&outcome->benchmark, sole->benchmark);
 		params_set_all(outcome->params, sole->params);
 	}

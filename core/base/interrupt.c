@@ -5,7 +5,8 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 
-static volatile sig_atomic_t arrived;
+/* Every thread reads it. */
+static _Atomic int arrived;
 static int wake_fd = -1;
 
 static void note_signal(int number)

@@ -61,23 +61,24 @@ static bool check_format(const Store *store, GError **error)
 	return true;
 }
 
+const char *const store_top_names[] = { "assets",     "bench",	 "bisect", "catalog", "data",
+					"index.html", "label",	 "latest", "month",   "reports",
+					"rev",	      "scaling", "view",   NULL };
+
 static bool check_vacant(const Store *store, GError **error)
 {
-	static const char *const ours[] = { "index.html", "assets",  "bench",  "bisect",
-					    "catalog",	  "label",   "latest", "month",
-					    "rev",	  "scaling", "view" };
-
 	if (g_file_test(store->site, G_FILE_TEST_IS_REGULAR))
 		return error_set(error, ERROR_USAGE, "%s is a file; a site is a directory",
 				 store->site);
-	for (size_t i = 0; i < G_N_ELEMENTS(ours); i++)
-		/* Another writer may have made the site since we looked. */
-		if (has_path(store, ours[i]) && !store_exists(store))
+	/* data/ may be left from a start that was cut short, and another writer may have ended one.
+	 */
+	for (const char *const *name = store_top_names; *name; name++)
+		if (!g_str_equal(*name, "data") && has_path(store, *name) && !store_exists(store))
 			return error_set(
 				error, ERROR_USAGE,
 				"%s is no flamedex site, and its '%s' would be replaced; move "
 				"that aside, or choose an empty or new directory",
-				store->site, ours[i]);
+				store->site, *name);
 	return true;
 }
 

@@ -11,6 +11,9 @@
 
 typedef struct store Store;
 
+/* The names at the top of a site that are its own, NULL-terminated. */
+extern const char *const store_top_names[];
+
 /*
  * Writes nothing. Refuses a newer format, and a directory whose other contents pages would replace.
  */

@@ -5,16 +5,13 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/store/store.h"
 
 const char *const *site_files_names(SitePart part)
 {
 	static const char *const data[] = { "data", NULL };
-	static const char *const whole[] = { "assets", "bench",	     "bisect", "catalog",
-					     "data",   "index.html", "label",  "latest",
-					     "month",  "reports",    "rev",    "scaling",
-					     "view",   NULL };
 
-	return part == SITE_DATA ? data : whole;
+	return part == SITE_DATA ? data : store_top_names;
 }
 
 bool site_files_include(SitePart part, Span path)

@@ -229,6 +229,73 @@ test_files_beside_printed_results_may_be_the_profile_commands_alone() {
 	expect_equal "$(runs '[.benchmark, .metrics.time.values[], .profiles[].name] | join(" ")')" 'BenchmarkSort 5 cpu'
 }
 
+# write_go_project ROUNDS: `scan` takes that many rounds, and `hash` a thousand.
+write_go_project() {
+	echo 'module example.org/cart.v2' >project/go.mod
+	cat >project/cart_test.go <<-END
+		package cart_test
+		import "testing"
+		var sink int
+		//go:noinline
+		func scan() { for i := 0; i < $1; i++ { sink = sink*31 + i } }
+		//go:noinline
+		func hash() { for i := 0; i < 1000; i++ { sink = sink*37 + i } }
+		func BenchmarkParse(b *testing.B) { for i := 0; i < b.N; i++ { scan() } }
+		func BenchmarkParseKey(b *testing.B) { for i := 0; i < b.N; i++ { hash() } }
+		func BenchmarkSizes(b *testing.B) {
+			for _, size := range []string{"1", "2"} {
+				b.Run(size, func(b *testing.B) { for i := 0; i < b.N; i++ { hash() } })
+			}
+		}
+	END
+}
+
+test_go_benchmarks_get_their_own_part_of_its_profile_for_one_operation() {
+	require go
+	new_project
+	write_go_project 1000 && commit_all fast
+	write_go_project 20000 && commit_all slow
+	configure <<-'END'
+		[build]
+		command = go test -c -o cart.test
+		[bench "go"]
+		command = ./cart.test -test.bench . -test.benchtime 1x
+		profile-command = ./cart.test -test.bench . -test.benchtime 150ms -test.cpuprofile cpu.pprof
+		collector = none
+		results = stdout
+		    cpu.pprof
+	END
+	export GOCACHE=${GOCACHE:-$scratch/go}
+	flame run fast slow
+	runs 'select(.revision.subject == "slow") | [.benchmark, .profiles[].name] | join(" ")' |
+		sed 's/.*v2\.//' | uniq >stored
+	expect_lines stored 'BenchmarkParse cpu' 'BenchmarkParseKey cpu' BenchmarkSizes 'go cpu'
+	flame compare fast slow --bench '*Parse' --format json | jq '.rows[0]' >row
+	expect_equal "$(jq -r '.functions[0].name | sub(".*[.]"; "")' row)" scan
+	expect_between "$(jq '.profile.after / .profile.before' row)" 3 200
+	expect_lacks <(flame compare fast slow --bench '*Parse' --top 0 --format json) .hash
+}
+
+test_so_they_do_in_an_import_and_when_there_is_only_one() {
+	require go
+	new_project
+	write_go_project 20000 && commit_all only
+	export GOCACHE=${GOCACHE:-$scratch/go}
+	configure <<-'END'
+		[bench "go"]
+		command = go test -bench 'Parse$' -benchtime 100x
+		profile-command = go test -bench 'Parse$' -benchtime 150ms -cpuprofile cpu.pprof
+		collector = none
+		results = stdout
+		    cpu.pprof
+	END
+	flame run
+	env -C project go test -bench Parse -benchtime 150ms -cpuprofile cpu.pprof >project/go.txt
+	flame import --rev HEAD go.txt cpu.pprof
+	runs 'select(.metrics.time) | .profiles[0].summary.total / .metrics.time.values[0] * 100 | round' >shares
+	expect_lines shares 100 100 100
+}
+
 test_callgrind_runs_once_and_counts_instructions() {
 	require cc make valgrind
 	new_project

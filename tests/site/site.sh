@@ -73,9 +73,17 @@ test_the_plain_theme_runs_no_script() {
 }
 
 test_a_directory_with_another_website_is_refused() {
-	mkdir www && echo mine >www/index.html && echo 'a 1' >a.folded
-	expect_exit 2 flamedex import --site www a.folded
-	expect_equal "$(ls -A www) $(cat www/index.html)" 'index.html mine'
+	local name
+	import_profile 3 --rev r --label v1 --param n=1
+	import_profile 4 --rev r --param n=2
+	flamedex -q report --as summary.md
+	for name in flamedex-site/* bisect; do
+		name=${name##*/}
+		[ "$name" != data ] || continue
+		rm -rf www && mkdir www && echo mine >"www/$name"
+		expect_exit 2 flamedex import --site www work.folded
+		expect_equal "$(ls -A www) $(cat "www/$name")" "$name mine"
+	done
 }
 
 run_tests

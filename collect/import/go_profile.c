@@ -1,0 +1,196 @@
+#include "collect/import/go_profile.h"
+
+#include <math.h>
+
+#include "core/base/text.h"
+#include "core/model/transform.h"
+#include "core/model/unit.h"
+
+#define FUNCTION_START "Benchmark"
+/* An operation may take less than a nanosecond. */
+#define PLACES 3
+
+/*
+ * "path/to/package.BenchmarkName", for a result's name or a frame's; else NULL. The linker escapes
+ * dots at the end of a package's path, and external tests have a package of their own.
+ */
+static char *function_of(Span name)
+{
+	const char *dot = span_find(name, "." FUNCTION_START);
+
+	if (!dot)
+		return NULL;
+
+	Span package = span_between(name.data, dot);
+	Span function = { dot, strcspn(dot + 1, "./") + 1 };
+
+	span_take_suffix(&package, "_test");
+
+	GString *whole = g_string_new(NULL);
+	span_append(whole, package);
+	g_string_replace(whole, "%2e", ".", 0);
+	span_append(whole, function);
+	return g_string_free(whole, false);
+}
+
+static char *function_of_benchmark(const Outcome *outcome)
+{
+	return g_strcmp0(outcome->collector, "go") == 0 ? function_of(span_of(outcome->benchmark))
+							: NULL;
+}
+
+bool go_profile_covers(const Profile *profile, const Outcome *benchmark)
+{
+	g_autofree char *wanted = function_of_benchmark(benchmark);
+
+	for (FrameId id = 0; wanted && id < profile_frame_count(profile); id++) {
+		g_autofree char *function = function_of(profile_frame(profile, id)->name);
+
+		if (g_strcmp0(function, wanted) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* By function: its only benchmark, or NULL where it has several. */
+static GHashTable *index_benchmarks(const GPtrArray *outcomes)
+{
+	GHashTable *benchmarks = text_table_new();
+
+	for (guint i = 0; i < outcomes->len; i++) {
+		Outcome *outcome = outcomes->pdata[i];
+		char *function = function_of_benchmark(outcome);
+
+		if (function)
+			g_hash_table_insert(benchmarks, function,
+					    g_hash_table_contains(benchmarks, function) ? NULL
+											: outcome);
+	}
+	return benchmarks;
+}
+
+/* By node: the benchmark whose function is outermost in its stack, or NULL. */
+static Outcome **find_owners(const Profile *whole, GHashTable *benchmarks)
+{
+	g_autofree Outcome **of_frame = g_new0(Outcome *, (size_t)profile_frame_count(whole) + 1);
+	Outcome **of_node = g_new0(Outcome *, profile_node_count(whole));
+
+	for (FrameId id = 0; id < profile_frame_count(whole); id++) {
+		g_autofree char *function = function_of(profile_frame(whole, id)->name);
+
+		of_frame[id] = function ? g_hash_table_lookup(benchmarks, function) : NULL;
+	}
+	for (NodeId node = 1; node < profile_node_count(whole); node++) {
+		Outcome *callers = of_node[profile_parent(whole, node)];
+
+		of_node[node] = callers ? callers : of_frame[profile_node_frame(whole, node)];
+	}
+	return of_node;
+}
+
+/* One benchmark's part of a profile, as it is being copied. */
+typedef struct {
+	Profile *profile;
+	GHashTable *nodes; /* by those of the whole */
+	double whole_ns, operation_ns;
+} Part;
+
+static void part_free(void *data)
+{
+	Part *part = data;
+
+	profile_free(part->profile);
+	g_hash_table_unref(part->nodes);
+	g_free(part);
+}
+
+/* The copy of `node`, made with those of its callers if need be. */
+static NodeId copy_stack(Part *part, const Profile *whole, NodeId node)
+{
+	g_autoptr(GArray) missing = g_array_new(false, false, sizeof(NodeId));
+	NodeId copy = PROFILE_ROOT;
+
+	for (; node != PROFILE_ROOT; node = profile_parent(whole, node)) {
+		copy = GPOINTER_TO_UINT(g_hash_table_lookup(part->nodes, GUINT_TO_POINTER(node)));
+		if (copy != PROFILE_ROOT)
+			break;
+		g_array_append_val(missing, node);
+	}
+	for (guint i = missing->len; i-- > 0;) {
+		node = g_array_index(missing, NodeId, i);
+		copy = profile_child(
+			part->profile, copy,
+			profile_intern(part->profile,
+				       profile_frame(whole, profile_node_frame(whole, node))));
+		g_hash_table_insert(part->nodes, GUINT_TO_POINTER(node), GUINT_TO_POINTER(copy));
+	}
+	return copy;
+}
+
+/* Time is scaled to add up to one operation's. Samples stay, for they tell how precise that is. */
+static bool add_stack(Part *part, const Profile *whole, NodeId node, GError **error)
+{
+	NodeId copy = copy_stack(part, whole, node);
+
+	for (ColumnId id = 0; id < profile_column_count(whole); id++) {
+		const Column *column = profile_column(whole, id);
+		Decimal weight = { profile_weights(whole, id)[node], column->scale };
+		double ns = decimal_to_double(weight) / part->whole_ns * part->operation_ns;
+
+		if (id == profile_default_column(whole))
+			weight = (Decimal){ llround(ns * (double)decimal_power(PLACES)), PLACES };
+		if (!profile_add(part->profile, copy, id, weight, error))
+			return false;
+	}
+	return true;
+}
+
+static Part *part_new(const Profile *whole, const Outcome *outcome)
+{
+	const Measurement *time = measurement_find(outcome->measurements, METRIC_TIME);
+	double operation_ns = time ? measurement_median(time) : NAN;
+
+	if (!(operation_ns > 0 && operation_ns < 1e15) || outcome_profile(outcome, GO_PROFILE_NAME))
+		return NULL;
+
+	Part *part = g_new(Part, 1);
+	*part = (Part){ profile_new_like(whole), g_hash_table_new(NULL, NULL), 0, operation_ns };
+	return part;
+}
+
+GHashTable *go_profile_divide(const Profile *whole, const GPtrArray *outcomes, GError **error)
+{
+	g_autoptr(GHashTable) profiles =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)profile_free);
+	g_autoptr(GHashTable) benchmarks = index_benchmarks(outcomes);
+
+	if (!g_hash_table_size(benchmarks) ||
+	    !g_str_equal(profile_main_column(whole)->unit, UNIT_NANOSECONDS))
+		return g_steal_pointer(&profiles);
+
+	g_autofree Outcome **owners = find_owners(whole, benchmarks);
+	g_autoptr(GHashTable) parts = g_hash_table_new_full(NULL, NULL, NULL, part_free);
+	const int64_t *weights = profile_weights(whole, profile_default_column(whole));
+	GHashTableIter iterator;
+	void *outcome, *value;
+
+	for (NodeId node = 1; node < profile_node_count(whole); node++) {
+		Part *part = g_hash_table_lookup(parts, owners[node]);
+
+		if (!part && owners[node] && weights[node] &&
+		    (part = part_new(whole, owners[node])))
+			g_hash_table_insert(parts, owners[node], part);
+		if (part)
+			part->whole_ns += column_amount(profile_main_column(whole), weights[node]);
+	}
+	for (NodeId node = 1; node < profile_node_count(whole); node++) {
+		Part *part = g_hash_table_lookup(parts, owners[node]);
+
+		if (part && weights[node] && !add_stack(part, whole, node, error))
+			return NULL;
+	}
+	for (g_hash_table_iter_init(&iterator, parts);
+	     g_hash_table_iter_next(&iterator, &outcome, &value);)
+		g_hash_table_insert(profiles, outcome, g_steal_pointer(&((Part *)value)->profile));
+	return g_steal_pointer(&profiles);
+}
