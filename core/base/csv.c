@@ -1,5 +1,14 @@
 #include "core/base/csv.h"
 
+char csv_separator(Span header)
+{
+	header = span_trim(header);
+	for (size_t at = 0; at < header.length; at++)
+		if (header.data[at] && strchr(",;\t", header.data[at]))
+			return header.data[at];
+	return ',';
+}
+
 bool csv_next_field(CsvRow *row, Span *field)
 {
 	Span rest = row->rest;

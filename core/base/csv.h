@@ -9,6 +9,9 @@ typedef struct {
 	bool ended;
 } CsvRow;
 
+/* The first comma, semicolon or tab in a header, since spreadsheets save with any; else a comma. */
+char csv_separator(Span header);
+
 /* Takes the next field, trimmed and without its outer quotes. Inner ones stay doubled. */
 bool csv_next_field(CsvRow *row, Span *field);
 

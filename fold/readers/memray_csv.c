@@ -22,6 +22,7 @@ static const char *const field_names[FIELDS_USED] = { "num_allocations", "size",
 /* Where the fields that we use stand in a row. */
 typedef struct {
 	size_t places[FIELDS_USED];
+	char separator;
 } Header;
 
 typedef struct {
@@ -31,14 +32,16 @@ typedef struct {
 	ColumnId size, allocations;
 	GString *row, *stack;
 	GArray *frames;
+	size_t row_count;
 } Memray;
 
 static bool parse_header(Span line, Header *header)
 {
-	CsvRow row = { line, ',', false };
+	CsvRow row = { line, csv_separator(line), false };
 	unsigned found = 0;
 	Span name;
 
+	header->separator = row.separator;
 	for (size_t place = 0; csv_next_field(&row, &name); place++) {
 		for (Field field = 0; field < FIELDS_USED; field++) {
 			if (span_is(name, field_names[field])) {
@@ -62,7 +65,8 @@ static bool has_odd_quotes(Span text)
 /* A quoted field may hold newlines. */
 static bool complete_row(Memray *memray, Span line, GError **error)
 {
-	bool open = span_find(line, ",\"") && has_odd_quotes(line);
+	const char opening[] = { memray->header.separator, '"', '\0' };
+	bool open = span_find(line, opening) && has_odd_quotes(line);
 
 	span_assign(memray->row, line);
 	while (open) {
@@ -120,9 +124,30 @@ static bool parse_stack(Memray *memray, Span stack)
 	return start == stack.data;
 }
 
+/* A spreadsheet may have made it "12.0" or "1.2E+01". */
+static bool parse_whole(Span text, int64_t *number)
+{
+	Decimal decimal;
+
+	if (decimal_parse(text, &decimal) != DECIMAL_OK || decimal.scale)
+		return false;
+	*number = decimal.digits;
+	return true;
+}
+
+/* A spreadsheet's row of totals has no stack, and either no thread or the sums of the rows above.
+ */
+static bool is_totals(const Memray *memray, const Span *fields, int64_t count, int64_t size)
+{
+	return !fields[FIELD_THREAD].length ||
+	       (!fields[FIELD_STACK].length && memray->row_count > 1 &&
+		count == profile_column(memray->profile, memray->allocations)->total &&
+		size == profile_column(memray->profile, memray->size)->total);
+}
+
 static bool parse_row(Memray *memray, int64_t *count, int64_t *size)
 {
-	CsvRow row = { span_of_string(memray->row), ',', false };
+	CsvRow row = { span_of_string(memray->row), memray->header.separator, false };
 	Span fields[FIELDS_USED], text;
 	size_t found = 0;
 
@@ -134,16 +159,15 @@ static bool parse_row(Memray *memray, int64_t *count, int64_t *size)
 			}
 		}
 	}
-	/* A row of totals that a spreadsheet added has no thread. */
-	return found == FIELDS_USED && fields[FIELD_THREAD].length &&
-	       span_to_i64(fields[FIELD_COUNT], count) && span_to_i64(fields[FIELD_SIZE], size) &&
+	return found == FIELDS_USED && parse_whole(fields[FIELD_COUNT], count) &&
+	       parse_whole(fields[FIELD_SIZE], size) && !is_totals(memray, fields, *count, *size) &&
 	       parse_stack(memray, csv_undouble_quotes(fields[FIELD_STACK], memray->stack));
 }
 
 /* A row starts with an allocator's name and a count. */
-static bool starts_like_row(Span line)
+static bool starts_like_row(const Memray *memray, Span line)
 {
-	CsvRow row = { line, ',', false };
+	CsvRow row = { line, memray->header.separator, false };
 	Span allocator, count;
 
 	return csv_next_field(&row, &allocator) && csv_next_field(&row, &count) &&
@@ -157,7 +181,7 @@ static bool read_row(Memray *memray, Span line, GError **error)
 	if (!complete_row(memray, line, error))
 		return false;
 	if (!parse_row(memray, &count, &size)) {
-		if (input_line_is_unterminated(memray->in) && starts_like_row(line))
+		if (input_line_is_unterminated(memray->in) && starts_like_row(memray, line))
 			return error_set(error, ERROR_INPUT,
 					 "the last row is not whole, so the file is cut "
 					 "off; " REMEDY_COPY_AGAIN);
@@ -168,6 +192,7 @@ static bool read_row(Memray *memray, Span line, GError **error)
 
 	NodeId node = stack_descend(memray->profile, PROFILE_ROOT, memray->frames);
 	node = stack_or_placeholder(memray->profile, node);
+	memray->row_count++;
 	return profile_add_count(memray->profile, node, memray->size, size, error) &&
 	       profile_add_count(memray->profile, node, memray->allocations, count, error);
 }
@@ -187,8 +212,7 @@ static bool read_memray_csv(Input *in, G_GNUC_UNUSED const ReadOptions *options,
 	memray.size = profile_add_column(profile, "size", UNIT_BYTES);
 	memray.allocations = profile_add_column(profile, "allocations", UNIT_COUNT);
 	while (input_next_line(in, &line)) {
-		line = span_trim(line);
-		if (line.length == 0)
+		if (span_trim(line).length == 0)
 			continue;
 		if (has_header) {
 			if (!read_row(&memray, line, error))

@@ -87,6 +87,22 @@ test_memray_names_may_hold_every_separator() {
 	expect_folded in -- 'operator""_k;f<[u8: 4]>;operator||(A, B) 8'
 }
 
+test_memray_rows_survive_a_spreadsheet() {
+	require python3
+	local separator
+	for separator in ';' $'\t'; do
+		python3 - "$memray" "$separator" >saved <<-'END'
+			import csv, sys
+			header, *rows = csv.reader(open(sys.argv[1]))
+			rows = [[row[0], f"{row[1]}.0", f"{int(row[2]):E}", *row[3:]] for row in rows]
+			csv.writer(sys.stdout, delimiter=sys.argv[2]).writerows([header, *rows, ["Sum", 7, 1017378, 8, "", ""]])
+		END
+		expect_exit 0 flamedex fold saved
+		flamedex fold "$memray" | diff - stdout
+		expect_contains stderr 'skipped 1 line'
+	done
+}
+
 test_bad_memray_rows_are_reported() {
 	{ cat "$memray" && printf '%s\n' 'MALLOC,1,many,1,0x1,f;a.py;1' 'Total,7,1017378,,,'; } >in
 	expect_exit 0 flamedex fold in

@@ -51,6 +51,12 @@ test_jmh_text_and_csv_may_have_decimal_commas() {
 	expect_contains rows 'order=by price/weight,size=10 | time | 1227.574 | ns/op | lower'
 }
 
+test_jmh_csv_with_its_columns_moved_is_refused_as_such() {
+	sed -E 's/^([^,]*),([^,]*)/\2,\1/' "$results/jmh-de.csv" >moved.csv
+	expect_exit 3 flamedex results moved.csv
+	expect_contains stderr "moved.csv:1: the columns are not in JMH's order"
+}
+
 test_iai_text_gives_totals_and_not_baselines_parts_or_comparisons() {
 	read_rows iai.txt
 	expect_lines rows \

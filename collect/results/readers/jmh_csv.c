@@ -18,21 +18,16 @@ enum {
 	FIXED_COLUMNS
 };
 
-/* The separator if `line` is the header, else 0. A spreadsheet may have dropped the quotes. */
-static char header_separator(Span line)
-{
-	span_take_prefix(&line, "\"");
-	if (!span_take_prefix(&line, "Benchmark"))
-		return 0;
-	span_take_prefix(&line, "\"");
-	if (!line.length || !strchr(",;\t", line.data[0]) || !span_find(line, "Score Error"))
-		return 0;
-	return line.data[0];
-}
-
 static bool is_header(Span line)
 {
-	return header_separator(line) != 0;
+	CsvRow row = { line, csv_separator(line), false };
+	bool has_name = false, has_error = false;
+
+	for (Span field; csv_next_field(&row, &field);) {
+		has_name |= span_is(field, "Benchmark");
+		has_error |= span_starts_with(field, "Score Error");
+	}
+	return has_name && has_error;
 }
 
 static Confidence sniff_jmh_csv(Span text)
@@ -96,10 +91,11 @@ static bool read_jmh_csv(Input *in, ResultSet *set, GError **error)
 
 	for (Span line; lines_next(in, &line);) {
 		if (is_header(line)) {
-			separator = header_separator(line);
+			separator = csv_separator(line);
 			g_clear_pointer(&header, g_ptr_array_unref);
 			header = split_fields(line, separator);
-			if (!span_is(field_at(header, SCORE), "Score") ||
+			if (!span_is(field_at(header, BENCHMARK), "Benchmark") ||
+			    !span_is(field_at(header, SCORE), "Score") ||
 			    !span_is(field_at(header, UNIT), "Unit"))
 				return error_set(error, ERROR_INPUT,
 						 "the columns are not in JMH's order; use the file "
