@@ -5,11 +5,6 @@
 
 typedef uint32_t Color; /* 0xRRGGBB */
 
-static inline Color color_of(unsigned red, unsigned green, unsigned blue)
-{
-	return red << 16 | green << 8 | blue;
-}
-
 static inline unsigned color_red(Color color)
 {
 	return color >> 16 & 0xff;

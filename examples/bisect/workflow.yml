@@ -9,7 +9,7 @@ jobs:
   bisect:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -18,7 +18,7 @@ jobs:
       - run: flamedex bisect --from-ini bisect-benchmark.ini
       # A search that names no single commit fails the step, and still has its figures.
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: bisection
           path: |

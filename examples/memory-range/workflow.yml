@@ -22,10 +22,10 @@ jobs:
       ENVIRONMENT: ${{ inputs.environment }}
       TRACKER_URL: ${{ vars.MEMORY_TRACKER_URL }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: '3.12'
       - run: pip install memray
@@ -41,7 +41,7 @@ jobs:
           MEMORY_TRACKER_TOKEN: ${{ secrets.MEMORY_TRACKER_TOKEN }}
       - run: flamedex log --changes
       - run: flamedex log --format csv >memory.csv
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: memory
           path: memory.csv

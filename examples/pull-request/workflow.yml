@@ -12,7 +12,7 @@ jobs:
     env:
       BASE: ${{ github.event.pull_request.base.sha }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
@@ -22,7 +22,7 @@ jobs:
         with: {job: install}
       # Three dots compare with the merge base, so others' later commits are not blamed on this branch.
       - run: flamedex compare --run "$BASE...HEAD" --metric instructions --graphs out -o out/report.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: comparison
           path: out
