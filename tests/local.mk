@@ -178,7 +178,7 @@ EXTRA_DIST += $(job_tests) $(script_tests) \
 	tests/tracker/mock_tracker.py \
 	tests/upkeep/fault.c
 
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS = $(unit_tests) tests/pages/make_history
 EXTRA_PROGRAMS = $(bench_programs) tests/fuzz/fuzz
 TESTS = $(JOB_TESTS) $(script_tests) $(unit_tests)
 JOB_TESTS = $(job_tests)
