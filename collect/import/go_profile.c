@@ -52,28 +52,27 @@ bool go_profile_covers(const Profile *profile, const Outcome *benchmark)
 	return false;
 }
 
-/* By function: its only benchmark, or NULL where it has several. */
-static GHashTable *index_benchmarks(const GPtrArray *outcomes)
+/* By function: the holder of its only benchmark, or NULL where it has several. */
+static GHashTable *index_benchmarks(ProfileHolder *holders, guint count)
 {
 	GHashTable *benchmarks = text_table_new();
 
-	for (guint i = 0; i < outcomes->len; i++) {
-		Outcome *outcome = outcomes->pdata[i];
-		char *function = function_of_benchmark(outcome);
+	for (guint i = 0; i < count; i++) {
+		char *function = function_of_benchmark(holders[i].outcome);
+		bool is_shared = function && g_hash_table_contains(benchmarks, function);
 
 		if (function)
-			g_hash_table_insert(benchmarks, function,
-					    g_hash_table_contains(benchmarks, function) ? NULL
-											: outcome);
+			g_hash_table_insert(benchmarks, function, is_shared ? NULL : &holders[i]);
 	}
 	return benchmarks;
 }
 
 /* By node: the benchmark whose function is outermost in its stack, or NULL. */
-static Outcome **find_owners(const Profile *whole, GHashTable *benchmarks)
+static ProfileHolder **find_owners(const Profile *whole, GHashTable *benchmarks)
 {
-	g_autofree Outcome **of_frame = g_new0(Outcome *, (size_t)profile_frame_count(whole) + 1);
-	Outcome **of_node = g_new0(Outcome *, profile_node_count(whole));
+	g_autofree ProfileHolder **of_frame =
+		g_new0(ProfileHolder *, (size_t)profile_frame_count(whole) + 1);
+	ProfileHolder **of_node = g_new0(ProfileHolder *, profile_node_count(whole));
 
 	for (FrameId id = 0; id < profile_frame_count(whole); id++) {
 		g_autofree char *function = function_of(profile_frame(whole, id)->name);
@@ -81,7 +80,7 @@ static Outcome **find_owners(const Profile *whole, GHashTable *benchmarks)
 		of_frame[id] = function ? g_hash_table_lookup(benchmarks, function) : NULL;
 	}
 	for (NodeId node = 1; node < profile_node_count(whole); node++) {
-		Outcome *callers = of_node[profile_parent(whole, node)];
+		ProfileHolder *callers = of_node[profile_parent(whole, node)];
 
 		of_node[node] = callers ? callers : of_frame[profile_node_frame(whole, node)];
 	}
@@ -90,7 +89,7 @@ static Outcome **find_owners(const Profile *whole, GHashTable *benchmarks)
 
 /* One benchmark's part of a profile, as it is being copied. */
 typedef struct {
-	Profile *profile;
+	Profile *profile;  /* which its holder owns */
 	GHashTable *nodes; /* by those of the whole */
 	double whole_ns, operation_ns;
 } Part;
@@ -99,7 +98,6 @@ static void part_free(void *data)
 {
 	Part *part = data;
 
-	profile_free(part->profile);
 	g_hash_table_unref(part->nodes);
 	g_free(part);
 }
@@ -145,8 +143,9 @@ static bool add_stack(Part *part, const Profile *whole, NodeId node, GError **er
 	return true;
 }
 
-static Part *part_new(const Profile *whole, const Outcome *outcome)
+static Part *part_new(const Profile *whole, const ProfileHolder *owner)
 {
+	const Outcome *outcome = owner->outcome;
 	const Measurement *time = measurement_find(outcome->measurements, METRIC_TIME);
 	double operation_ns = time ? measurement_median(time) : NAN;
 
@@ -155,24 +154,18 @@ static Part *part_new(const Profile *whole, const Outcome *outcome)
 
 	Part *part = g_new(Part, 1);
 	*part = (Part){ profile_new_like(whole), g_hash_table_new(NULL, NULL), 0, operation_ns };
+	named_profiles_add_take(owner->profiles, GO_PROFILE_NAME, part->profile);
 	return part;
 }
 
-GHashTable *go_profile_divide(const Profile *whole, const GPtrArray *outcomes, GError **error)
+static bool divide(const Profile *whole, GHashTable *benchmarks, GError **error)
 {
-	g_autoptr(GHashTable) profiles =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)profile_free);
-	g_autoptr(GHashTable) benchmarks = index_benchmarks(outcomes);
+	if (!g_str_equal(profile_main_column(whole)->unit, UNIT_NANOSECONDS))
+		return true;
 
-	if (!g_hash_table_size(benchmarks) ||
-	    !g_str_equal(profile_main_column(whole)->unit, UNIT_NANOSECONDS))
-		return g_steal_pointer(&profiles);
-
-	g_autofree Outcome **owners = find_owners(whole, benchmarks);
+	g_autofree ProfileHolder **owners = find_owners(whole, benchmarks);
 	g_autoptr(GHashTable) parts = g_hash_table_new_full(NULL, NULL, NULL, part_free);
 	const int64_t *weights = profile_weights(whole, profile_default_column(whole));
-	GHashTableIter iterator;
-	void *outcome, *value;
 
 	for (NodeId node = 1; node < profile_node_count(whole); node++) {
 		Part *part = g_hash_table_lookup(parts, owners[node]);
@@ -187,10 +180,21 @@ GHashTable *go_profile_divide(const Profile *whole, const GPtrArray *outcomes, G
 		Part *part = g_hash_table_lookup(parts, owners[node]);
 
 		if (part && weights[node] && !add_stack(part, whole, node, error))
-			return NULL;
+			return false;
 	}
-	for (g_hash_table_iter_init(&iterator, parts);
-	     g_hash_table_iter_next(&iterator, &outcome, &value);)
-		g_hash_table_insert(profiles, outcome, g_steal_pointer(&((Part *)value)->profile));
-	return g_steal_pointer(&profiles);
+	return true;
+}
+
+bool go_profiles_divide(ProfileHolder *holders, guint count, GError **error)
+{
+	g_autoptr(GHashTable) benchmarks = index_benchmarks(holders, count);
+
+	for (guint i = 0; g_hash_table_size(benchmarks) && i < count; i++) {
+		const GPtrArray *wholes = holders[i].profiles;
+
+		for (guint j = 0; !holders[i].outcome->measurements->len && j < wholes->len; j++)
+			if (!divide(((NamedProfile *)wholes->pdata[j])->profile, benchmarks, error))
+				return false;
+	}
+	return true;
 }

@@ -11,9 +11,15 @@
 /* Whether `benchmark` is one of Go's, and `profile` has stacks of its function. */
 bool go_profile_covers(const Profile *profile, const Outcome *benchmark);
 
+/* An outcome, and the array of NamedProfile that holds its profiles, which may be its own. */
+typedef struct {
+	const Outcome *outcome;
+	GPtrArray *profiles;
+} ProfileHolder;
+
 /*
- * A table that owns, for each Go benchmark among `outcomes` that has no CPU profile yet, the
- * Profile of its function in `whole`. Sub-benchmarks that share a function cannot be told apart,
- * and get none.
+ * Gives each Go benchmark whose outcome has no CPU profile its function's part of every profile
+ * that is held without numbers. Sub-benchmarks that share a function cannot be told apart, and get
+ * none.
  */
-GHashTable *go_profile_divide(const Profile *whole, const GPtrArray *outcomes, GError **error);
+bool go_profiles_divide(ProfileHolder *holders, guint count, GError **error);

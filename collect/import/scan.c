@@ -154,29 +154,16 @@ static bool place_profiles(GPtrArray *sources, Roster *roster, const Reporter *r
 	return true;
 }
 
-static bool divide_go_profile(const Profile *whole, GPtrArray *outcomes, GError **error)
+static bool divide_go_profiles(const GPtrArray *outcomes, GError **error)
 {
-	g_autoptr(GHashTable) parts = go_profile_divide(whole, outcomes, error);
-	void *part;
+	g_autofree ProfileHolder *holders = g_new(ProfileHolder, outcomes->len);
 
-	for (guint i = 0; parts && g_hash_table_size(parts) && i < outcomes->len; i++)
-		if (g_hash_table_steal_extended(parts, outcomes->pdata[i], NULL, &part))
-			outcome_add_profile_take(outcomes->pdata[i], GO_PROFILE_NAME, part);
-	return parts != NULL;
-}
-
-static bool divide_go_profiles(GPtrArray *outcomes, GError **error)
-{
 	for (guint i = 0; i < outcomes->len; i++) {
 		const Outcome *outcome = outcomes->pdata[i];
 
-		for (guint j = 0; !outcome->measurements->len && j < outcome->profiles->len; j++)
-			if (!divide_go_profile(
-				    ((NamedProfile *)outcome->profiles->pdata[j])->profile,
-				    outcomes, error))
-				return false;
+		holders[i] = (ProfileHolder){ outcome, outcome->profiles };
 	}
-	return true;
+	return go_profiles_divide(holders, outcomes->len, error);
 }
 
 static bool refuse_barren(const char *path, GError **error)

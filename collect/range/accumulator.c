@@ -41,7 +41,6 @@ void accumulator_free(Accumulator *accumulator)
 
 static Aggregate *aggregate_new(const Outcome *first)
 {
-	g_autoptr(Outcome) blank = outcome_new(NULL);
 	Aggregate *aggregate = g_new(Aggregate, 1);
 	Outcome *outcome = outcome_new(first->benchmark);
 
@@ -54,9 +53,7 @@ static Aggregate *aggregate_new(const Outcome *first)
 
 		outcome_attach(outcome, attachment->name, attachment->contents);
 	}
-	/* An outcome's array is the one kind that knows how to free named profiles. */
-	*aggregate =
-		(Aggregate){ outcome, g_ptr_array_ref(blank->profiles), measurement_array_new() };
+	*aggregate = (Aggregate){ outcome, named_profiles_new(), measurement_array_new() };
 	return aggregate;
 }
 
@@ -168,40 +165,18 @@ static void put_exact_first(GPtrArray *measurements)
 					   g_ptr_array_steal_index(measurements, i));
 }
 
-/* `outcomes` are those of `aggregates`, in their order. */
-static bool divide_go_profile(const Profile *whole, const GPtrArray *aggregates,
-			      const GPtrArray *outcomes, GError **error)
-{
-	g_autoptr(GHashTable) parts = go_profile_divide(whole, outcomes, error);
-	g_autoptr(Outcome) carrier = outcome_new(NULL);
-	void *part;
-
-	for (guint i = 0; parts && g_hash_table_size(parts) && i < outcomes->len; i++) {
-		if (!g_hash_table_steal_extended(parts, outcomes->pdata[i], NULL, &part))
-			continue;
-		outcome_add_profile_take(carrier, GO_PROFILE_NAME, part);
-		move_all(((Aggregate *)aggregates->pdata[i])->profiles, carrier->profiles);
-	}
-	return parts != NULL;
-}
-
 /* A profiled run's own numbers are not kept, so its parts are scaled by the timed runs'. */
 static bool divide_go_profiles(const GPtrArray *aggregates, GError **error)
 {
-	g_autoptr(GPtrArray) outcomes = g_ptr_array_new();
+	g_autofree ProfileHolder *holders = g_new(ProfileHolder, aggregates->len);
 
-	for (guint i = 0; i < aggregates->len; i++)
-		g_ptr_array_add(outcomes, ((Aggregate *)aggregates->pdata[i])->outcome);
 	for (guint i = 0; i < aggregates->len; i++) {
 		const Aggregate *aggregate = aggregates->pdata[i];
 
-		for (guint j = 0;
-		     !aggregate->outcome->measurements->len && j < aggregate->profiles->len; j++)
-			if (!divide_go_profile(
-				    ((NamedProfile *)aggregate->profiles->pdata[j])->profile,
-				    aggregates, outcomes, error))
-				return false;
+		holders[i] = (ProfileHolder){ aggregate->outcome, aggregate->profiles };
 	}
+	if (!go_profiles_divide(holders, aggregates->len, error))
+		return false;
 	for (guint i = 0; i < aggregates->len; i++)
 		if (!average_profiles(aggregates->pdata[i], error))
 			return false;

@@ -24,6 +24,19 @@ static void named_profile_free(void *data)
 	g_free(named);
 }
 
+GPtrArray *named_profiles_new(void)
+{
+	return g_ptr_array_new_with_free_func(named_profile_free);
+}
+
+void named_profiles_add_take(GPtrArray *profiles, const char *name, Profile *profile)
+{
+	NamedProfile *named = g_new(NamedProfile, 1);
+
+	*named = (NamedProfile){ g_strdup(name), profile };
+	g_ptr_array_add(profiles, named);
+}
+
 static void attachment_free(void *data)
 {
 	Attachment *attachment = data;
@@ -40,7 +53,7 @@ Outcome *outcome_new(const char *benchmark)
 	outcome->benchmark = g_strdup(benchmark);
 	outcome->params = params_new();
 	outcome->measurements = measurement_array_new();
-	outcome->profiles = g_ptr_array_new_with_free_func(named_profile_free);
+	outcome->profiles = named_profiles_new();
 	outcome->attachments = g_ptr_array_new_with_free_func(attachment_free);
 	return outcome;
 }
@@ -91,10 +104,7 @@ Profile *outcome_profile(const Outcome *outcome, const char *name)
 
 void outcome_add_profile_take(Outcome *outcome, const char *name, Profile *profile)
 {
-	NamedProfile *named = g_new(NamedProfile, 1);
-
-	*named = (NamedProfile){ g_strdup(name), profile };
-	g_ptr_array_add(outcome->profiles, named);
+	named_profiles_add_take(outcome->profiles, name, profile);
 }
 
 bool outcome_has_attachment(const Outcome *outcome, const char *name)

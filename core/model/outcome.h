@@ -22,6 +22,10 @@ typedef struct {
 	Profile *profile;
 } NamedProfile;
 
+/* An array that owns its NamedProfiles. */
+GPtrArray *named_profiles_new(void);
+void named_profiles_add_take(GPtrArray *profiles, const char *name, Profile *profile);
+
 typedef struct {
 	char *name; /* a file name, for people */
 	GBytes *contents;
