@@ -245,10 +245,15 @@ stop_in_second_revision() {
 	wait $! || status=$?
 }
 
+# Unlike has_ended, it does not accept a process that nobody has reaped.
+is_gone() {
+	! kill -0 "$1" 2>/dev/null
+}
+
 test_an_interrupt_leaves_no_child_tears_down_and_can_be_resumed() {
 	stop_in_second_revision TERM bench.b.command
 	expect_equal $status 143
-	has_ended "$(cat trace.pid)"
+	is_gone "$(cat trace.pid)"
 	expect_lines trace 'build v1' down 'build v2' down
 	expect_equal "$(runs .revision.subject)" v1
 	expect_contains project/flamedex-site/index.html "$(git -C project rev-parse --short=12 v1)"
@@ -269,14 +274,14 @@ test_a_server_started_by_the_setup_lives_until_after_the_teardown() {
 	END
 	expect_exit 0 flame run
 	expect_lines trace alive
-	has_ended "$(cat trace.pid)"
+	is_gone "$(cat trace.pid)"
 	expect_exit 3 flame run -c 'bench.b.setup=echo no database; false'
 	expect_contains stderr 'no database'
 }
 
 test_a_build_that_was_killed_is_not_reused() {
 	stop_in_second_revision KILL build.command
-	wait_until has_ended "$(cat trace.pid)"
+	wait_until is_gone "$(cat trace.pid)"
 	expect_exit 0 flame "${hanging[@]}" run v0..v2 -v
 	expect_contains stderr 'building in'
 	expect_lacks stderr 'reusing'
