@@ -123,8 +123,7 @@ static bool import_directory(Adoption *adoption, const char *directory,
 {
 	Reporter *reporter = &adoption->app->reporter, quiet = { write_quietly, reporter };
 	g_autoptr(GError) fault = NULL;
-	g_autoptr(GPtrArray) outcomes =
-		import_scan((const char *const[]){ directory, NULL }, options, &quiet, &fault);
+	g_autoptr(GPtrArray) outcomes = import_scan(TEXT_LIST(directory), options, &quiet, &fault);
 
 	if (!outcomes && !error_is(fault, ERROR_INPUT))
 		return error_pass(error, &fault);

@@ -49,11 +49,6 @@ void fold_flags_clear(FoldFlags *flags)
 	g_strfreev(flags->ignore);
 }
 
-static const Column *default_column(const Profile *profile)
-{
-	return profile_main_column(profile);
-}
-
 static bool choose_weight(Profile *profile, const char *name, const char *path, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -96,7 +91,7 @@ static Profile *read_one(const FoldFlags *flags, App *app, const char *path, GEr
 
 static bool add_file(Profile *sum, const Profile *more, const char *path, GError **error)
 {
-	const Column *wanted = default_column(sum);
+	const Column *wanted = profile_main_column(sum);
 	ColumnId found;
 
 	if (!profile_find_column(more, wanted->name, &found) ||
@@ -104,8 +99,8 @@ static bool add_file(Profile *sum, const Profile *more, const char *path, GError
 		return error_set(error, ERROR_INPUT,
 				 "%s: it weighs %s (%s), so it cannot be added to %s (%s); pick a "
 				 "weight that all files have with --weight",
-				 path, default_column(more)->name, default_column(more)->unit,
-				 wanted->name, wanted->unit);
+				 path, profile_main_column(more)->name,
+				 profile_main_column(more)->unit, wanted->name, wanted->unit);
 	if (profile_merge(sum, more, error))
 		return true;
 	g_prefix_error(error, "%s: ", path);

@@ -131,7 +131,7 @@ static bool has_extension(const char *path, const char *const *extensions)
 
 static bool names_html(const char *path)
 {
-	return has_extension(path, (const char *const[]){ "html", "htm", NULL });
+	return has_extension(path, TEXT_LIST("html", "htm"));
 }
 
 /* Extensions that promise something else than the SVG that an unknown one gets. */

@@ -6,6 +6,7 @@
 #include "cli/config/recipe.h"
 #include "cli/workspace.h"
 #include "core/base/clock.h"
+#include "core/base/text.h"
 #include "core/store/runs.h"
 #include "site/bisect/bisections.h"
 
@@ -147,7 +148,7 @@ static bool prepare(Bisecting *bisecting, GError **error)
 		return false;
 	g_ptr_array_add(bisecting->lines, line);
 	bisecting->runner = job_runner_new(app, &bisecting->measuring, bisecting->recipe,
-					   (const char *const[]){ bisecting->target.bench, NULL },
+					   TEXT_LIST(bisecting->target.bench),
 					   line_commit(line, line->commits->len - 1), error);
 	return bisecting->runner &&
 	       target_check_jobs(&bisecting->target, bisecting->runner->jobs, error);

@@ -2,13 +2,13 @@
 #include "cli/render_flags.h"
 #include "core/base/file.h"
 #include "core/base/memory.h"
+#include "core/base/text.h"
 #include "site/diff_graph.h"
 
 static bool add_profile(GPtrArray *side, const FoldFlags *folding, App *app, const char *path,
 			GError **error)
 {
-	Profile *profile =
-		fold_flags_read(folding, app, (const char *const[]){ path, NULL }, error);
+	Profile *profile = fold_flags_read(folding, app, TEXT_LIST(path), error);
 
 	if (profile)
 		g_ptr_array_add(side, profile);

@@ -92,14 +92,13 @@ static void write_run_rows(Output *out, const Entry *entry, const Run *run)
 					measurement_median(measurement));
 			g_snprintf(count, sizeof(count), "%u", measurement->values->len);
 		}
-		listing_write_row(out,
-				  (const char *const[]){
-					  entry->revision->id, date,
-					  entry->revision->subject ? entry->revision->subject : "",
-					  run->benchmark, params, run->variant, run->environment,
-					  status_name(run->status),
-					  measurement ? measurement->metric : "", median,
-					  measurement ? measurement->unit : "", count, NULL });
+		listing_write_row(
+			out,
+			TEXT_LIST(entry->revision->id, date,
+				  entry->revision->subject ? entry->revision->subject : "",
+				  run->benchmark, params, run->variant, run->environment,
+				  status_name(run->status), measurement ? measurement->metric : "",
+				  median, measurement ? measurement->unit : "", count));
 	}
 }
 

@@ -15,11 +15,6 @@ typedef struct {
 	Output *out;
 } Showing;
 
-static double amount(int64_t weight, const Column *column)
-{
-	return column_amount(column, weight);
-}
-
 /* Adds the weight, quality and top functions to a profile's {"name", "id"}. */
 static bool describe_profile(const Showing *showing, json_t *json, GError **error)
 {
@@ -41,16 +36,16 @@ static bool describe_profile(const Showing *showing, json_t *json, GError **erro
 		json_array_append_new(
 			functions,
 			json_pack("{s:s,s:o,s:o}", "name", cost->frame->name.data, "self",
-				  json_tree_number(amount(cost->self, column)), "total",
-				  json_tree_number(amount(cost->total, column))));
+				  json_tree_number(column_amount(column, cost->self)), "total",
+				  json_tree_number(column_amount(column, cost->total))));
 	}
 	for (guint i = 0; i < problems->len; i++)
 		json_array_append_new(warnings, json_string(problems->pdata[i]));
 	json_object_update_new(
 		json, json_pack("{s:s,s:s,s:o,s:{s:o,s:o,s:o,s:o,s:b},s:o,s:o}", "weight",
 				column->name, "unit", column->unit, "total",
-				json_tree_number(amount(column->total, column)), "quality", "lost",
-				json_tree_number(quality.lost), "truncated",
+				json_tree_number(column_amount(column, column->total)), "quality",
+				"lost", json_tree_number(quality.lost), "truncated",
 				json_tree_number(quality.truncated), "unnamed",
 				json_tree_number(quality.unnamed), "coverage",
 				json_tree_number(quality.coverage), "rebuilt", quality.rebuilt,
@@ -100,12 +95,11 @@ static void write_profile_rows(Output *out, const Run *run, const json_t *profil
 				json_tree_get_number(function, "self", 0));
 		g_ascii_formatd(total, sizeof(total), "%.15g",
 				json_tree_get_number(function, "total", 0));
-		listing_write_row(out,
-				  (const char *const[]){
-					  run->revision->id, run->benchmark, params, run->variant,
-					  run->environment, json_tree_get_text(profile, "name", ""),
-					  json_tree_get_text(function, "name", ""), self, total,
-					  json_tree_get_text(profile, "unit", ""), NULL });
+		listing_write_row(out, TEXT_LIST(run->revision->id, run->benchmark, params,
+						 run->variant, run->environment,
+						 json_tree_get_text(profile, "name", ""),
+						 json_tree_get_text(function, "name", ""), self,
+						 total, json_tree_get_text(profile, "unit", "")));
 	}
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/listing.h"
 #include "compare/verdict.h"
+#include "core/base/text.h"
 #include "core/model/unit.h"
 
 #define INDENT 2
@@ -109,9 +110,8 @@ static void write_rows(const Page *page, const json_t *rows)
 	json_t *row;
 	size_t index;
 
-	columns_add_headings(columns,
-			     (const char *const[]){ "benchmark", "metric", "base", "head", "change",
-						    "99% interval", "verdict", "", NULL });
+	columns_add_headings(columns, TEXT_LIST("benchmark", "metric", "base", "head", "change",
+						"99% interval", "verdict", ""));
 	json_array_foreach(rows, index, row) {
 		const char *title = json_tree_get_text(row, "title", "");
 		const char *unit = json_tree_get_text(row, "unit", "");
@@ -173,8 +173,7 @@ static bool write_functions(const Page *page, const json_t *row)
 	size_t index, shown = 0;
 	json_t *function;
 
-	columns_add_headings(columns, (const char *const[]){ "base", "", "head", "", "change",
-							     "function", NULL });
+	columns_add_headings(columns, TEXT_LIST("base", "", "head", "", "change", "function"));
 	json_array_foreach(functions, index, function) {
 		if (fabs(growth_of(function)) >= least &&
 		    (json_is_true(json_object_get(function, "significant")) ||

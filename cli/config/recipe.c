@@ -221,8 +221,8 @@ static void fill_defaults(Bench *bench, const Config *config)
 
 	/* A benchmark tool warms up and repeats by itself, and its profile would show them all. */
 	if (!bench->collector)
-		bench->collector =
-			g_strdup(has_results && !asks_for_profile ? COLLECTOR_NONE : "native");
+		bench->collector = g_strdup(has_results && !asks_for_profile ? COLLECTOR_NONE
+									     : COLLECTOR_NATIVE);
 	if (bench_is_exact(bench) && !has_results && !bench->runs && !bench->pairs)
 		return;
 	if (!config_get(config, "bench", bench->name, "warmup"))

@@ -142,8 +142,8 @@ static void write_text(Output *out, const GArray *costs)
 {
 	g_autoptr(Columns) columns = columns_new("llrrrrll");
 
-	columns_add_headings(columns, (const char *const[]){ "revision", "benchmark", "self", "",
-							     "with callees", "", "", "", NULL });
+	columns_add_headings(columns, TEXT_LIST("revision", "benchmark", "self", "", "with callees",
+						"", "", ""));
 	for (guint i = 0; i < costs->len; i++) {
 		const Cost *cost = &g_array_index(costs, Cost, i);
 
@@ -196,11 +196,10 @@ static void write_csv(Output *out, const GArray *costs, const char *name)
 
 		g_ascii_formatd(self, sizeof(self), "%.15g", cost->self);
 		g_ascii_formatd(total, sizeof(total), "%.15g", cost->total);
-		listing_write_row(out,
-				  (const char *const[]){ run->revision->id, date, run->benchmark,
-							 params, run->variant, run->environment,
-							 reference_of(cost)->name, name, self,
-							 total, cost->unit, NULL });
+		listing_write_row(out, TEXT_LIST(run->revision->id, date, run->benchmark, params,
+						 run->variant, run->environment,
+						 reference_of(cost)->name, name, self, total,
+						 cost->unit));
 	}
 }
 

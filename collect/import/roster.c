@@ -12,11 +12,6 @@ struct roster {
 	GHashTable *by_ancestor;
 };
 
-static GHashTable *index_new(void)
-{
-	return text_table_new();
-}
-
 static bool index_add_take(GHashTable *index, char *key, Outcome *outcome)
 {
 	if (!g_hash_table_contains(index, key))
@@ -77,7 +72,9 @@ Roster *roster_new(GPtrArray *results, const char *name)
 {
 	Roster *roster = g_new(Roster, 1);
 
-	*roster = (Roster){ name, NULL, index_new(), index_new(), index_new(), index_new() };
+	*roster = (Roster){
+		name, NULL, text_table_new(), text_table_new(), text_table_new(), text_table_new()
+	};
 	for (guint i = 0; i < results->len; i++)
 		index_result(roster, results->pdata[i]);
 	roster->outcomes = results_to_outcomes(results);

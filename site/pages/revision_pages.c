@@ -5,11 +5,6 @@
 #include "site/pages/pages.h"
 #include "site/pages/revision_page.h"
 
-/*
- * Two digests: of what the folder's images were made from, and its page. The file is removed first
- * and written last, so it also says that all is there.
- */
-
 Digest revision_page_digest(const Builder *builder, const Entry *entry)
 {
 	const json_t *notes = json_object_get(builder->notes, entry->revision->id);
@@ -23,6 +18,10 @@ Digest revision_page_digest(const Builder *builder, const Entry *entry)
 	return notes ? digest_add_json(digest, notes) : digest;
 }
 
+/*
+ * Two digests: of what the folder's images were made from, and its page. The file is removed first
+ * and written last, so it also says that all is there.
+ */
 static char *stamp_path(const RevisionPage *page)
 {
 	return g_build_filename(page->folder, SITE_STAMP_NAME, NULL);

@@ -10,7 +10,6 @@
 #define SHORT_NAME 12
 /* Enough to tell a revision's runs apart. */
 #define ANCHOR_DIGITS 8
-/* A larger change is as good as one from nothing. */
 
 json_t *variables_text_take(char *text)
 {
