@@ -39,6 +39,11 @@ count_changes() {
 	list_files | comm -3 - "$1" | awk '{ print $1 }' | sort -u | wc -l
 }
 
+overview_bytes() (
+	cd flamedex-site
+	grep -o '"assets/[^"]*"' index.html | sort -u | xargs cat index.html | wc -c
+)
+
 make_results
 enter_project 100
 make_history flamedex-site 0 100
@@ -57,7 +62,7 @@ measure flamedex -q import "$scratch/results"
 row '  import of one more revision' "$time, $megabytes MB" 'under 1 s'
 row '  files that it changes' "$(count_changes before)" "no more than at 100 revisions: $changed_at_100"
 row '  the overview, with its styles and scripts' \
-	"$(($(cat flamedex-site/{index.html,assets/{*.*,pages/*}} | wc -c) / 1000)) KB" 'under 500 KB'
+	"$(($(overview_bytes) / 1000)) KB" 'under 500 KB'
 
 cp -al flamedex-site incremental
 flamedex -q site
