@@ -64,9 +64,18 @@ static void note_novelties(Point *point, const Point *previous)
 
 static void add_points(Trend *trend, const Window *window)
 {
+	const Summary *last = NULL;
+	const Level *level = NULL;
+
 	for (guint position = window->read.first; position < window->read.end; position++) {
 		const Summary *summary = window_summary(window, position);
-		const Level *level = summary_find(summary, trend->series, trend->metric);
+
+		if (!last || summary->keys != last->keys)
+			level = summary_find(summary, trend->series, trend->metric);
+		else if (level)
+			level = summary->levels + (level - last->levels);
+		last = summary;
+
 		Point point = { .position = position,
 				.level = level ? level
 					       : window_level(window, position, trend->series),
@@ -169,12 +178,12 @@ static void add_level_band(const Trend *trend, Point *const *points, const Timel
 		if (points[i] < trend_point(trend, trend->first_shown) ||
 		    points[i] >= trend_point(trend, trend->end_shown) || points[i]->link)
 			continue;
-		points[i]->middle =
-			values_median((Values){ timeline->values.data + first, end - first });
+		points[i]->middle = (float)values_median(
+			(Values){ timeline->values.data + first, end - first });
 		if (isnan(noise) || (i - level.first) % NOISE_STRIDE == 0)
 			noise = change_points_noise_at(timeline,
 						       MIN(i + (NOISE_STRIDE / 2), level.end - 1));
-		points[i]->noise = noise;
+		points[i]->noise = (float)noise;
 	}
 }
 

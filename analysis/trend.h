@@ -4,20 +4,22 @@
 #include "analysis/row.h"
 #include "analysis/window.h"
 
+/* A wide suite's pages hold half a million, so it is packed into a cache line. */
 typedef struct {
 	const Entry *entry;
-	guint position;
 	const Level *level;
 	const Measurement *metric; /* as this revision has it; NULL if it failed */
-	double raw;		   /* as its job measured it; NAN if it failed */
-	double value;		   /* chained from its neighbours where pairs join them; else raw */
-	double middle, noise; /* the noise band's; NAN until trend_add_band(), or without one */
-	/* Since the last point with a value. */
-	bool new_workload, new_machine, new_toolchain;
-	const Link *link;  /* its pairs with that point, or with a later commit; or NULL */
-	bool is_joined;	   /* they are with that very point, so no commit in between is unjudged */
-	bool starts_level; /* a step leads to it */
-	bool is_chained;   /* its value follows from that point's */
+	const Link *link;    /* its pairs with the last point that has a value, or a later commit */
+	double raw;	     /* as its job measured it; NAN if it failed */
+	double value;	     /* chained from its neighbours where pairs join them; else raw */
+	float middle, noise; /* the noise band's; NAN until trend_add_band(), or without one */
+	guint position;
+	/* Since that point. */
+	bool new_workload : 1, new_machine : 1, new_toolchain : 1;
+	bool is_joined : 1; /* the pairs are with that very point, so no commit between is unjudged
+			     */
+	bool starts_level : 1; /* a step leads to it */
+	bool is_chained : 1;   /* its value follows from that point's */
 } Point;
 
 typedef enum {

@@ -17,6 +17,9 @@
 /* One run's profile can be skewed by a neighbour, however many samples it has. */
 #define FEWEST_RUNS 5
 #define MOST_RUNS 40
+/* Naming a profile's frames can take longer than a short command, so several runs share one. */
+#define LONGEST_BATCH_NS (0.6 * NS_PER_SECOND)
+#define BATCHES 8
 #define WAIT_SAMPLES_PER_RUN 30
 /* They come faster than they can be read, so a run's must fit in a ring. */
 #define FAULT_SAMPLES_PER_RUN 600
@@ -187,6 +190,16 @@ static int choose_rate(const Bench *bench, double wanted_hz, int usual_hz, int m
 		       : (int)fmin(wanted_hz, most_hz) | 1;
 }
 
+static int choose_batch(const Bench *bench, double samples, int rate_hz, double cpu_ns)
+{
+	double runs = samples / BATCHES / (rate_hz * cpu_ns / NS_PER_SECOND);
+
+	/* Each run must be prepared, and only our own sampler adds runs up. */
+	if (bench->prepare || !has_own_sampler(bench) || !(cpu_ns > 0))
+		return 1;
+	return (int)fmax(fmin(ceil(runs), LONGEST_BATCH_NS / cpu_ns), 1);
+}
+
 static bool explain_running(Profiling *head, Series series, const Needs *needs, GError **error)
 {
 	const Bench *bench = needs->bench;
@@ -204,6 +217,10 @@ static bool explain_running(Profiling *head, Series series, const Needs *needs, 
 		series.request.sampling.frequency_hz = choose_rate(
 			bench, samples / FEWEST_RUNS / needs->cpu_ns[HEAD] * NS_PER_SECOND,
 			SAMPLER_CPU_HZ, FASTEST_HZ);
+
+	int rate_hz = MAX(series.request.sampling.frequency_hz, bench->frequency_hz);
+	series.request.sampling.runs = choose_batch(
+		bench, samples, rate_hz ? rate_hz : SAMPLER_CPU_HZ, needs->cpu_ns[HEAD]);
 	series.is_optional = series.request.sampling.event != SAMPLED_AS_CONFIGURED;
 	return take_series(&series, FEWEST_RUNS, samples, error);
 }

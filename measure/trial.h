@@ -47,6 +47,7 @@ typedef struct {
 	SampledEvent event;
 	int frequency_hz;
 	int fault_period; /* as in CollectOptions */
+	int runs;	  /* of the command, for one profile; 0 means 1 */
 } SampledRun;
 
 typedef struct {

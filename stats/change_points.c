@@ -43,7 +43,7 @@ typedef struct {
 /* Running sums over a whole series, by which a point is screened in constant time. */
 typedef struct {
 	bool logarithmic;
-	double *values, *jitter;
+	double *scaled, *values, *jitter;
 } Screen;
 
 static Values slice(Values values, guint start, guint end)
@@ -73,13 +73,16 @@ static double clamp_outlier(Values values, guint index, double noise)
 		     median + WIDEST_OUTLIER * noise);
 }
 
-static void window_init(Window *window, const Timeline *timeline, guint centre)
+static void window_init(Window *window, const Timeline *timeline, const Screen *screen,
+			guint centre)
 {
 	*window = (Window){ 0 };
 	window->raw = around(timeline, centre, &window->start);
-	window->logarithmic = values_are_positive(window->raw);
+	window->logarithmic = screen->logarithmic || values_are_positive(window->raw);
 
-	g_autofree double *data = values_scaled(window->raw, window->logarithmic);
+	g_autofree double *own =
+		screen->logarithmic ? NULL : values_scaled(window->raw, window->logarithmic);
+	const double *data = own ? own : screen->scaled + window->start;
 	Values scaled = { data, window->raw.count };
 	double size = window->logarithmic ? 1 : sqrt(values_variance(scaled));
 	double least = fmax(LEAST_NOISE * timeline->tolerance.relative, LEAST_RELATIVE_NOISE);
@@ -165,12 +168,13 @@ static bool is_within_range(const Window *window, guint start, guint end, double
 }
 
 /* Windows may disagree by a point on where a step is, so each also answers for the one before. */
-static bool find_step(const Timeline *timeline, guint centre, ChangePoint *change)
+static bool find_step(const Timeline *timeline, const Screen *screen, guint centre,
+		      ChangePoint *change)
 {
 	guint start_of[WINDOW + 1] = { 0 };
 	Window window;
 
-	window_init(&window, timeline, centre);
+	window_init(&window, timeline, screen, centre);
 	partition(&window, start_of);
 
 	guint end = window.raw.count;
@@ -189,9 +193,10 @@ static bool find_step(const Timeline *timeline, guint centre, ChangePoint *chang
 /* The least of three successive differences is blind to steps, and to spikes of one or two. */
 static Screen screen_new(Values values)
 {
-	Screen screen = { values_are_positive(values), g_new0(double, (size_t)values.count + 1),
+	bool logarithmic = values_are_positive(values);
+	double *x = values_scaled(values, logarithmic);
+	Screen screen = { logarithmic, x, g_new0(double, (size_t)values.count + 1),
 			  g_new0(double, (size_t)values.count + 1) };
-	g_autofree double *x = values_scaled(values, screen.logarithmic);
 
 	for (guint i = 0; i < values.count; i++) {
 		double least = i < 3 ? 0 : MIN(fabs(x[i] - x[i - 1]), fabs(x[i - 1] - x[i - 2]));
@@ -242,7 +247,7 @@ GArray *change_points_find(const Timeline *timeline)
 {
 	GArray *changes = g_array_new(false, false, sizeof(ChangePoint));
 	const double *data = timeline->values.data;
-	Screen screen = screen_new(timeline->values);
+	Screen screen = { 0 };
 	guint next = 0, start;
 
 	for (guint i = 1; i < timeline->values.count; i++) {
@@ -254,13 +259,18 @@ GArray *change_points_find(const Timeline *timeline)
 		    !drift_wobbles(around(timeline, i, &start), timeline->tolerance)) {
 			if (start < i)
 				g_array_append_val(changes, change);
-		} else if (i >= next && may_step(timeline, &screen, i) &&
-			   find_step(timeline, i, &change) && change.index >= next) {
+			continue;
+		}
+		if (!screen.scaled)
+			screen = screen_new(timeline->values);
+		if (i >= next && may_step(timeline, &screen, i) &&
+		    find_step(timeline, &screen, i, &change) && change.index >= next) {
 			if (is_large(timeline, change.before, change.after))
 				g_array_append_val(changes, change);
 			next = change.index + SHORTEST_LEVEL;
 		}
 	}
+	g_free(screen.scaled);
 	g_free(screen.values);
 	g_free(screen.jitter);
 	return changes;

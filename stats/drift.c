@@ -5,12 +5,20 @@
 #define LEAST_TURNS 3
 #define POINTS_PER_TURN 5
 
+/* The least and the greatest of four cannot be the median of five. */
+static double median_of_five(const double *x)
+{
+	double a = MAX(MIN(x[0], x[1]), MIN(x[2], x[3])), b = MIN(MAX(x[0], x[1]), MAX(x[2], x[3]));
+
+	return MAX(MIN(a, b), MIN(MAX(a, b), x[4]));
+}
+
 double drift_running_median(Values values, guint index)
 {
-	guint width = MIN(MEDIAN_WIDTH, values.count);
-	guint start = MIN(index - MIN(index, width / 2), values.count - width);
-
-	return values_median((Values){ values.data + start, width });
+	if (values.count < MEDIAN_WIDTH)
+		return values_median(values);
+	return median_of_five(values.data + MIN(index - MIN(index, MEDIAN_WIDTH / 2),
+						values.count - MEDIAN_WIDTH));
 }
 
 /* The last two points have not had time to come back. */

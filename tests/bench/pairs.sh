@@ -53,12 +53,14 @@ commit() {
 }
 
 # try HEAD THRESHOLD WORKLOAD...: a line of JSON for each trial, with the workloads taking turns.
+# Profiles are taken after the verdict and would take most of the time, so they are left out.
 try() {
 	local trial workloads=("${@:3}") workload
 	for ((trial = 0; trial < trials; trial++)); do
 		workload=${workloads[trial % ${#workloads[@]}]}
 		rm -rf site
-		flamedex -q -C "$workload" --site "$scratch/site" -c "metric.*.threshold=$2" compare base "$1" --run --format json |
+		flamedex -q -C "$workload" --site "$scratch/site" -c "metric.*.threshold=$2" -c bench.work.collector=none \
+			compare base "$1" --run --format json |
 			jq -c --arg workload "$workload" '{$workload,
 				alarm: any(.rows[]; .verdict == "regressed" or .verdict == "improved"),
 				row: [.rows[] | select(.metric == "cpu" or (.benchmark | test("BenchmarkWork")))][0]}
