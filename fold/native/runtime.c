@@ -4,6 +4,18 @@
 #include "fold/native/elf_symbols.h"
 #include "fold/native/inspector.h"
 
+/*
+ * Nothing that V8 writes says what it has inlined, so a program's hot functions would vanish into
+ * their caller. This leaves it only what it counts as small itself. NODE_OPTIONS refuses the flags.
+ */
+#define V8_PRELOAD                                                          \
+	"if (!process.execArgv.some((flag) => flag.includes('inlin'))) {\n" \
+	"  const { setFlagsFromString: set } = require('v8');\n"            \
+	"  set('--max-inlined-bytecode-size=27');\n"                        \
+	"  if (parseInt(process.versions.v8) >= 12)\n"                      \
+	"    set('--max-maglev-inlined-bytecode-size=27');\n"               \
+	"}\n"
+
 const Runtime runtimes[] = {
 	{
 		.name = "Python",
@@ -20,7 +32,8 @@ const Runtime runtimes[] = {
 			     .value = "--perf-basic-prof --interpreted-frames-native-stack",
 			     .is_list = true,
 			     .unless = TEXT_LIST("--jitless"),
-			     .file_flag = "--perf-basic-prof" },
+			     .file_flag = "--perf-basic-prof",
+			     .preload = V8_PRELOAD },
 		.interpreter_symbols =
 			TEXT_LIST("Builtins_*Handler", "Builtins_JS*Entry*", "Builtins_CEntry_*",
 				  "Builtins_BaselineOutOfLinePrologue*"),

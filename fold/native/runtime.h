@@ -15,6 +15,7 @@ typedef struct {
 	const char *file_flag;	   /* if ours makes it write files: with this they are the user's */
 	/* Where some versions refuse to start with it: a command that must succeed with it. */
 	const char *const *probe;
+	const char *preload; /* a script for what the variable cannot say, or NULL */
 } RuntimeSwitch;
 
 typedef struct {

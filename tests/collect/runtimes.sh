@@ -31,6 +31,21 @@ test_interpreted_javascript_is_charged_to_its_function_under_ptrace_too() {
 	expect_between "$(share out.folded 'main \\(split.js\\);(heavy|light) \\(split.js\\) ' 'main \\(split.js')" 90 100
 }
 
+test_short_functions_of_a_hot_loop_are_not_lost_to_inlining() {
+	require node
+	cat >calls.js <<-'END'
+		function heavy(x) { let sum = 0; for (let i = 0; i < 30; i++) sum = (sum * 31 + x) % 1009; return sum; }
+		function light(x) { let sum = 0; for (let i = 0; i < 10; i++) sum = (sum * 31 + x) % 1009; return sum; }
+		function main() { let sum = 0; for (let x = 0; x < 2e6; x++) sum ^= heavy(x) + light(x); return sum; }
+		main();
+		require('fs').writeFileSync('preload', process.env.NODE_OPTIONS.split(' ').pop());
+	END
+	flamedex record -o out.folded -- node calls.js
+	expect_between "$(share out.folded ';(heavy|light) \\(calls.js' 'main \\(calls.js')" 80 100
+	expect_contains preload /tmp/flamedex-
+	[ ! -e "$(cat preload)" ]
+}
+
 test_a_module_and_a_long_regular_expression_have_short_names() {
 	require node
 	cat >'my app.mjs' <<-'END'
