@@ -4,6 +4,7 @@
 #define SMALL_EDIT_LINES 3
 #define REACH_IF_SAMPLED 12
 #define REACH_IF_UNSAMPLED 2
+#define LONGEST_FUNCTION_LINES 150
 
 static const Hunk *find_edit_above(const SourceLine *line, uint32_t first_line, GHashTable *sampled)
 {
@@ -19,12 +20,44 @@ static const Hunk *find_edit_above(const SourceLine *line, uint32_t first_line, 
 	return (hunk->before_count ? above + 1 : hunk->after) >= first_line ? hunk : NULL;
 }
 
+/* V8 says on which line a function starts, and not which of its lines ran. */
+static bool is_start_alone(const SourceLine *line, uint32_t first_line, uint32_t last_line)
+{
+	return first_line == last_line &&
+	       (span_ends_with(line->file, ".js") || span_ends_with(line->file, ".mjs") ||
+		span_ends_with(line->file, ".cjs"));
+}
+
+/* The largest edit from there to the next function of the file that the profiles know. */
+static const Hunk *find_edit_below(const LineTree *tree, const SourceLine *start)
+{
+	const GArray *hunks = start->diff->hunks;
+	uint32_t end = start->line + LONGEST_FUNCTION_LINES;
+	const Hunk *largest = NULL;
+
+	for (FrameId id = 0; hunks->len && id < line_tree_line_count(tree); id++) {
+		const SourceLine *other = line_tree_line(tree, id);
+
+		if (other->diff == start->diff && other->line > start->line)
+			end = MIN(end, other->line);
+	}
+	for (guint i = 0; i < hunks->len; i++) {
+		const Hunk *hunk = &g_array_index(hunks, Hunk, i);
+
+		if (hunk->after > start->line && hunk->after + MAX(hunk->after_count, 1) <= end &&
+		    (!largest || hunk->after_count > largest->after_count))
+			largest = hunk;
+	}
+	return largest;
+}
+
 const Hunk **edit_reach_find(const LineTree *tree)
 {
 	uint32_t count = line_tree_line_count(tree);
 	const Hunk **edits = g_new0(const Hunk *, (size_t)count + 1);
-	g_autofree uint32_t *first_lines =
-		g_new0(uint32_t, (size_t)function_table_count(line_tree_functions(tree)) + 1);
+	size_t function_count = function_table_count(line_tree_functions(tree));
+	g_autofree uint32_t *first_lines = g_new0(uint32_t, function_count + 1);
+	g_autofree uint32_t *last_lines = g_new0(uint32_t, function_count + 1);
 	g_autoptr(GHashTable) sampled = g_hash_table_new(NULL, NULL);
 
 	for (FrameId id = 0; id < count; id++) {
@@ -32,16 +65,22 @@ const Hunk **edit_reach_find(const LineTree *tree)
 
 		if (line->hunk)
 			g_hash_table_add(sampled, (void *)line->hunk);
-		if (line->diff && line->line &&
-		    (!first_lines[line->function] || line->line < first_lines[line->function]))
+		if (!line->diff || !line->line)
+			continue;
+		if (!first_lines[line->function] || line->line < first_lines[line->function])
 			first_lines[line->function] = line->line;
+		last_lines[line->function] = MAX(last_lines[line->function], line->line);
 	}
 	for (FrameId id = 0; id < count; id++) {
 		const SourceLine *line = line_tree_line(tree, id);
 
-		edits[id] = line->hunk || !line->diff
-				    ? line->hunk
-				    : find_edit_above(line, first_lines[line->function], sampled);
+		if (line->hunk || !line->diff || !line->line)
+			edits[id] = line->hunk;
+		else if (is_start_alone(line, first_lines[line->function],
+					last_lines[line->function]))
+			edits[id] = find_edit_below(tree, line);
+		else
+			edits[id] = find_edit_above(line, first_lines[line->function], sampled);
 	}
 	return edits;
 }

@@ -9,7 +9,11 @@ struct harness {
 	/* Patterns for a frame's name, a tab and its file. */
 	const char *loop;    /* the function that repeats the case, or NULL to keep everything */
 	const char *runtime; /* what starts threads and does chores in them, or NULL */
+	const char *chore;   /* what takes as long however slow the case is, or NULL */
 };
+
+/* V8 compiles and collects garbage on these. */
+#define V8_THREADS "PlatformWorkerThread"
 
 /* Only what is special in all of RE2, POSIX, Rust and JavaScript, which may refuse other escapes.
  */
@@ -71,18 +75,20 @@ static void select_in_vitest(HarnessCase *harness_case, const char *title)
 }
 
 static const Harness harnesses[] = {
-	{ "go", select_in_go, "^testing\\.\\(\\*B\\)\\.runN\t", "^runtime\\." },
+	{ "go", select_in_go, "^testing\\.\\(\\*B\\)\\.runN\t", "^runtime\\.", NULL },
 	{ "criterion", select_by_pattern,
 	  "^<?criterion::(bencher::)?(Async)?Bencher.*::iter|^iter.*\t.*/criterion.*/bencher\\.rs$",
-	  NULL },
-	{ "libtest", select_by_name, "^<?(test::bench|bencher)::(Bencher|iter|ns_iter_inner)",
+	  NULL, NULL },
+	{ "libtest", select_by_name, "^<?(test::bench|bencher)::(Bencher|iter|ns_iter_inner)", NULL,
 	  NULL },
 	/* Its inner functions have no names in a stripped library. */
-	{ "google-benchmark", select_by_pattern, "^benchmark::RunSpecifiedBenchmarks", NULL },
-	{ "pytest-benchmark", select_by_name, "\\brunner\\b.*pytest_benchmark/fixture\\.py", NULL },
-	{ "benchmarkjs", select_by_pattern, "\\bclock\\b.*/benchmark\\.js", NULL },
-	{ "vitest", select_in_vitest, "/tinybench/", NULL },
-	{ NULL, select_by_pattern, NULL, NULL },
+	{ "google-benchmark", select_by_pattern, "^benchmark::RunSpecifiedBenchmarks", NULL, NULL },
+	{ "pytest-benchmark", select_by_name, "\\brunner\\b.*pytest_benchmark/fixture\\.py", NULL,
+	  NULL },
+	{ "benchmarkjs", select_by_pattern, "\\bclock\\b.*/benchmark\\.js", NULL,
+	  "^(getRes|createCompiled) .*/benchmark\\.js|" V8_THREADS },
+	{ "vitest", select_in_vitest, "/tinybench/", NULL, V8_THREADS },
+	{ NULL, select_by_pattern, NULL, NULL, NULL },
 };
 
 HarnessCase *harness_case_new(const Outcome *reported, const char *title)
@@ -134,6 +140,7 @@ typedef struct {
 	NodeId loop;	/* its outermost frame of the measuring loop */
 	bool runs_loop; /* it is the program of some stack that has the loop */
 	bool is_main;	/* it is the entry of such a stack, or of the program's start-up */
+	bool in_chore;
 	bool is_kept;
 	NodeId copy;
 } Place;
@@ -147,6 +154,7 @@ static Place *locate_nodes(const Harness *harness, const Profile *whole)
 {
 	g_autofree bool *is_loop = match_frames(whole, harness->loop);
 	g_autofree bool *is_runtime = match_frames(whole, harness->runtime);
+	g_autofree bool *is_chore = match_frames(whole, harness->chore);
 	Place *places = g_new0(Place, profile_node_count(whole));
 
 	for (NodeId node = 1; node < profile_node_count(whole); node++) {
@@ -155,7 +163,8 @@ static Place *locate_nodes(const Harness *harness, const Profile *whole)
 		bool is_thread = profile_frame(whole, frame)->kind == FRAME_THREAD;
 		Place place = { .program = places[parent].program,
 				.entry = places[parent].entry,
-				.loop = places[parent].loop };
+				.loop = places[parent].loop,
+				.in_chore = places[parent].in_chore || is_chore[frame] };
 
 		if (is_thread && parent == PROFILE_ROOT)
 			place.program = node;
@@ -178,10 +187,11 @@ static void choose_nodes(const Harness *harness, const Profile *whole, Place *pl
 {
 	for (NodeId node = 1; node < profile_node_count(whole); node++) {
 		Place *place = &places[node];
+		bool works_for_loop = place->entry && places[place->program].runs_loop &&
+				      !places[place->entry].is_main;
 
-		place->is_kept = !harness->loop || place->loop ||
-				 (place->entry && places[place->program].runs_loop &&
-				  !places[place->entry].is_main);
+		place->is_kept =
+			!place->in_chore && (!harness->loop || place->loop || works_for_loop);
 	}
 }
 

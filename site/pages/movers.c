@@ -82,11 +82,14 @@ json_t *movers_describe(const Builder *builder, const Row *row, const char *name
 	return movers;
 }
 
-json_t *movers_describe_cause(const Builder *builder, const Row *row)
+void movers_add_cause(json_t *json, const Builder *builder, const Row *row)
 {
-	g_autoptr(Explanation) explanation = explanation_new(builder->analysis, row, NULL, NULL);
+	g_autoptr(Explanation) explanation =
+		row ? explanation_new(builder->analysis, row, NULL, NULL) : NULL;
+	bool is_known = explanation && explanation->cause.function;
 
-	return explanation && explanation->cause.function
-		       ? describe_cause(builder, row, explanation)
-		       : json_null();
+	json_object_set_new(json, "cause",
+			    is_known ? describe_cause(builder, row, explanation) : json_null());
+	json_object_set_new(json, "cause_note",
+			    json_tree_text(explanation ? explanation->cause.note : NULL));
 }

@@ -10,5 +10,5 @@
  */
 json_t *movers_describe(const Builder *builder, const Row *row, const char *name);
 
-/* The row's cause, or JSON's null. */
-json_t *movers_describe_cause(const Builder *builder, const Row *row);
+/* Sets "cause", and "cause_note" to what the profiles leave open. Both are null without a row. */
+void movers_add_cause(json_t *json, const Builder *builder, const Row *row);

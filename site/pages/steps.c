@@ -71,14 +71,14 @@ json_t *step_describe(const Builder *builder, const Step *step, bool explain)
 						      step->metric->metric)
 				  : json_null()));
 	json_object_update_new(
-		json, json_pack("{s:o,s:o,s:o,s:o,s:o,s:o,s:[]}", "revision",
+		json, json_pack("{s:o,s:o,s:o,s:o,s:o,s:[]}", "revision",
 				variables_of_entry(builder, step->entry), "base",
 				variables_of_revision(builder, step->base_id), "head",
 				variables_of_entry(builder, step->head), "suspects",
 				suspects > 1 && step->kind != STEP_CREEP ? json_integer(suspects)
 									 : json_null(),
-				"diff_url", step_diff_link(builder, step), "cause",
-				row ? movers_describe_cause(builder, row) : json_null(), "also"));
+				"diff_url", step_diff_link(builder, step), "also"));
+	movers_add_cause(json, builder, row);
 	return json;
 }
 

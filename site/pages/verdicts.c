@@ -52,15 +52,15 @@ static json_t *describe_series(const Builder *builder, SeriesRows rows, guint *e
 	bool has_base = !json_is_null(base);
 
 	*explanations -= explains;
+	movers_add_cause(series, builder, explains ? lead : NULL);
 	json_object_update_new(series, variables_of_run(lead->key));
 	json_object_update_new(
 		series,
-		json_pack("{s:o,s:o,s:n,s:o,s:b,s:o,s:o,s:b,s:o}", "view_url",
+		json_pack("{s:o,s:o,s:n,s:b,s:o,s:o,s:b,s:o}", "view_url",
 			  batch_view_link(batch_find(builder, lead->head_entry, lead->key)),
-			  "metrics", metrics, "lead", "cause",
-			  explains ? movers_describe_cause(builder, lead) : json_null(), "notable",
-			  moved || row_failed(lead), "base", base, "diff_url",
-			  variables_text_take(site_row_link(lead, NULL, NULL)), "skips_revisions",
+			  "metrics", metrics, "lead", "notable", moved || row_failed(lead), "base",
+			  base, "diff_url", variables_text_take(site_row_link(lead, NULL, NULL)),
+			  "skips_revisions",
 			  has_base && lead->base_entry != lead->head_entry->older, "gap",
 			  variables_text_take(has_base
 						      ? gap_describe(lead->base_id,

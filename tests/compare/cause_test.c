@@ -4,7 +4,7 @@
 #include "core/model/unit.h"
 
 typedef struct {
-	const char *stack; /* "main:3;work:18;qsort", where a frame without a line is libc's */
+	const char *stack; /* "main:3;work:18;qsort": without a line libc's, and "f():3" in a.js */
 	int samples;
 } Stack;
 
@@ -26,7 +26,8 @@ static GPtrArray *make_side(const Stack *stacks)
 
 			if (span_split_first(name, ':', &name, &line) && span_to_u64(line, &number))
 				frame = (Frame){ .name = name,
-						 .file = SPAN("a.c"),
+						 .file = span_ends_with(name, "()") ? SPAN("a.js")
+										    : SPAN("a.c"),
 						 .line = (uint32_t)number };
 			node = profile_child(profile, node, profile_intern(profile, &frame));
 		}
@@ -41,7 +42,8 @@ static Cause find(const Stack *before, const Stack *after, const Hunk *hunks, bo
 {
 	g_autoptr(GPtrArray) base = make_side(before), head = make_side(after);
 	g_autoptr(SourceDiff) diff = hunks ? source_diff_new("base") : NULL;
-	GArray *list = hunks ? source_diff_add(diff, "a.c", "a.c")->hunks : NULL;
+	const char *file = strstr(before->stack, "()") ? "a.js" : "a.c";
+	GArray *list = hunks ? source_diff_add(diff, file, file)->hunks : NULL;
 
 	for (; hunks && hunks->before; hunks++)
 		g_array_append_vals(list, hunks, 1);
@@ -98,6 +100,21 @@ TEST(a_loops_bound_answers_for_its_body_though_its_caller_was_touched_too)
 	assert_cause(fall, "scan", 10, LINE_CHANGED);
 }
 
+TEST(a_function_with_only_its_first_line_answers_for_an_edit_in_its_body)
+{
+	const Stack *before =
+		STACKS({ "main():90;scan():10", 1000 }, { "main():90;print():60", 3000 });
+	const Stack *after =
+		STACKS({ "main():91;scan():10", 1700 }, { "main():91;print():61", 3000 });
+	g_auto(Cause) inside = find(before, after, HUNKS({ 35, 0, 35, 1 }), true);
+
+	assert_cause(inside, "scan()", 35, LINE_CHANGED);
+
+	after = STACKS({ "main():91;scan():10", 1700 }, { "main():91;print():60", 3000 });
+	g_auto(Cause) elsewhere = find(before, after, HUNKS({ 65, 0, 65, 1 }), true);
+	assert_cause(elsewhere, "scan()", 10, LINE_UNCHANGED);
+}
+
 TEST(without_a_diff_it_is_the_deepest_own_frame)
 {
 	g_auto(Cause) cause =
@@ -139,6 +156,8 @@ int main(void)
 		cmocka_unit_test(code_that_only_moved_into_a_new_function_is_innocent),
 		cmocka_unit_test(
 			a_loops_bound_answers_for_its_body_though_its_caller_was_touched_too),
+		cmocka_unit_test(
+			a_function_with_only_its_first_line_answers_for_an_edit_in_its_body),
 		cmocka_unit_test(without_a_diff_it_is_the_deepest_own_frame),
 		cmocka_unit_test(a_cost_that_was_hardly_seen_before_is_no_noise),
 		cmocka_unit_test(a_slower_machine_or_a_few_samples_name_nothing),
