@@ -236,9 +236,14 @@ static void chain_stretch(const TrendWork *work, const double *ratios, guint fir
 	work->trend->is_chained = true;
 }
 
-static bool continues_chain(const Point *point)
+/* One revision without pairs, as after a broken build, must not let a runner's speed in. */
+static bool continues_chain(const TrendWork *work, guint index)
 {
-	return has_ratio(point) && !point->metric->exact && !point->new_workload;
+	const Point *point = work->points[index];
+	bool is_bridged = has_ratio(work->points[index - 1]) && index + 1 < work->count &&
+			  has_ratio(work->points[index + 1]);
+
+	return (has_ratio(point) || is_bridged) && !point->metric->exact && !point->new_workload;
 }
 
 void chain_values(const TrendWork *work)
@@ -246,7 +251,7 @@ void chain_values(const TrendWork *work)
 	g_autofree double *ratios = NULL;
 
 	for (guint first = 0, end; first < work->count; first = end) {
-		for (end = first + 1; end < work->count && continues_chain(work->points[end]);)
+		for (end = first + 1; end < work->count && continues_chain(work, end);)
 			end++;
 		if (end - first < 2)
 			continue;

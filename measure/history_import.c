@@ -3,7 +3,6 @@
 #include "collect/import/asv_history.h"
 #include "collect/import/benchmark_data.h"
 #include "collect/import/revision_directories.h"
-#include "collect/machine.h"
 #include "core/base/clock.h"
 #include "core/base/interrupt.h"
 #include "core/base/text.h"
@@ -14,7 +13,6 @@
 typedef struct {
 	const HistoryImport *request;
 	const Reporter *reporter;
-	Machine machine;
 	/* As the history itself names them for the runs in hand, or NULL. */
 	char *variant, *environment;
 	GHashTable *revisions; /* the ids of those that were met */
@@ -23,7 +21,6 @@ typedef struct {
 
 static void importer_clear(Importer *importer)
 {
-	machine_clear(&importer->machine);
 	g_free(importer->variant);
 	g_free(importer->environment);
 	g_clear_pointer(&importer->revisions, g_hash_table_unref);
@@ -35,7 +32,6 @@ static void importer_init(Importer *importer, const HistoryImport *request)
 	*importer = (Importer){ .request = request,
 				.reporter = store_reporter(request->store),
 				.revisions = text_table_new() };
-	machine_detect(&importer->machine);
 }
 
 static const char *choose_name(const char *flag, const char *own)
@@ -55,7 +51,7 @@ static bool put_runs(Importer *importer, const Revision *revision, int64_t time_
 		.variant = choose_name(request->variant, importer->variant),
 		.environment = choose_name(request->environment, importer->environment),
 		.time_ms = time_ms,
-		.machine = &importer->machine,
+		.machine = &(const Machine){ 0 }, /* ours did not measure it */
 		.imported = true,
 	};
 

@@ -89,6 +89,6 @@ bool noise_is_exceeded(double before, double after, NoiseSide before_side, Noise
 	if (difference == 0 || (before_side.grain == 0 && after_side.grain == 0))
 		return difference > EXACT_FLOOR * middle;
 
-	double error = sqrt(before * before_side.grain + after * after_side.grain);
+	double error = sqrt((before * after_side.grain) + (after * before_side.grain));
 	return difference > STANDARD_ERRORS * error + noise_drift(before_side, after_side) * middle;
 }

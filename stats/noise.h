@@ -39,8 +39,9 @@ double noise_drift(NoiseSide before, NoiseSide after);
  * With d = |after - before| and m = (before + after) / 2, a difference is significant if
  *
  * - both grains are 0, and d > 0.001 m; or else
- * - d > 3 sqrt(before * grain_before + after * grain_after) + drift * m.
+ * - d > 3 sqrt(before * grain_after + after * grain_before) + drift * m.
  *
- * The root is the error of counting samples. The drift is that of noise_drift().
+ * The root is the error of counting samples, were the cost the same on both sides. So a function
+ * that a coarse profile has missed is not taken to be gone. The drift is that of noise_drift().
  */
 bool noise_is_exceeded(double before, double after, NoiseSide before_side, NoiseSide after_side);

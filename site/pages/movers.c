@@ -14,8 +14,8 @@ static json_t *describe_mover(const Row *row, const Explanation *explanation, co
 	return json_pack("{s:n,s:o,s:o,s:o,s:o,s:o}", "details", "name", json_tree_text(name),
 			 "before", variables_amount(before, explanation->unit), "after",
 			 variables_amount(after, explanation->unit), "change",
-			 variables_change((after - before) / before), "url",
-			 variables_text_take(site_row_link(row, explanation->name, name)));
+			 before ? variables_change((after - before) / before) : json_string("new"),
+			 "url", variables_text_take(site_row_link(row, explanation->name, name)));
 }
 
 static json_t *describe_cause(const Builder *builder, const Row *row,

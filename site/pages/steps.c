@@ -52,6 +52,7 @@ json_t *step_describe(const Builder *builder, const Step *step, bool explain)
 	guint suspects = step->head_position - step->base_position;
 	const Run *like = step->series->like;
 	bool can_be_run = head_level(builder, step)->conditions->recipe;
+	bool is_settled = step->kind == STEP_PAIRED && !step->unmeasured && suspects <= 1;
 	json_t *json = step_describe_metric(step);
 
 	json_object_update_new(json, variables_of_series(like));
@@ -66,7 +67,7 @@ json_t *step_describe(const Builder *builder, const Step *step, bool explain)
 			  variables_text_take(gap_describe(step->base_id, step->head->revision->id,
 							   step->unmeasured)),
 			  "bisect_command",
-			  step->base && step->kind != STEP_CREEP && can_be_run
+			  step->base && step->kind != STEP_CREEP && can_be_run && !is_settled
 				  ? bisection_command(step->base, step->head, like,
 						      step->metric->metric)
 				  : json_null()));

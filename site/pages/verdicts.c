@@ -144,6 +144,20 @@ static json_t *count_series(const Verdicts *verdicts)
 	return counts;
 }
 
+/* What holds for every series is said once. */
+static json_t *find_shared_gap(const json_t *list)
+{
+	json_t *gap = json_object_get(json_array_get(list, 0), "gap"), *series;
+	size_t index;
+
+	if (json_array_size(list) < 2 || !json_is_string(gap))
+		return json_null();
+	json_array_foreach(list, index, series)
+		if (!json_equal(gap, json_object_get(series, "gap")))
+			return json_null();
+	return json_incref(gap);
+}
+
 json_t *verdicts_describe(const Verdicts *verdicts)
 {
 	json_t *moved = json_array(), *steady = json_array(), *series;
@@ -151,8 +165,9 @@ json_t *verdicts_describe(const Verdicts *verdicts)
 
 	json_array_foreach(verdicts->described, index, series)
 		json_array_append(index < verdicts->notable_count ? moved : steady, series);
-	return json_pack("{s:O,s:o,s:o,s:o,s:o,s:o}", "changes", verdicts->described, "moved",
-			 moved, "steady", steady, "more_moved",
+	return json_pack("{s:O,s:o,s:o,s:o,s:o,s:o,s:o}", "changes", verdicts->described,
+			 "shared_gap", find_shared_gap(verdicts->described), "moved", moved,
+			 "steady", steady, "more_moved",
 			 variables_more(verdicts->notable_count, (guint)json_array_size(moved)),
 			 "counts", count_series(verdicts), "suite_shift",
 			 variables_change(comparison_suite_shift(verdicts->comparison)));

@@ -64,6 +64,27 @@ TEST(a_chained_trend_follows_the_code_and_keeps_the_raw_values)
 	assert_true(trend->is_chained && widest > 0.3);
 }
 
+TEST(a_revision_without_pairs_does_not_break_the_chain)
+{
+	g_auto(SampleSite) site;
+
+	sample_site_init(&site, 2);
+	for (guint i = 1; i <= 6; i++) {
+		Outcome *outcome =
+			sample_measure(&site, "work", (i < 4 ? 1e8 : 1.3e8) * (i % 2 ? 0.7 : 1.3));
+
+		if (i != 4)
+			sample_pair(&site, outcome, i, 1, 1);
+		sample_commit(&site, i);
+	}
+
+	g_autoptr(Window) window = window_of_all(sample_analyse(&site));
+	LevelKey key = window_summary(window, 0)->keys[0];
+	g_autoptr(Trend) trend = trend_new(window, key.series, key.metric);
+
+	assert_float_equal(trend_point(trend, 5)->value / trend_point(trend, 0)->value, 1, 0.04);
+}
+
 TEST(two_revisions_are_compared_through_the_pairs_between_them)
 {
 	g_auto(SampleSite) site;
@@ -273,6 +294,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(pairs_flag_one_commit_on_runners_of_any_speed),
 		cmocka_unit_test(a_chained_trend_follows_the_code_and_keeps_the_raw_values),
+		cmocka_unit_test(a_revision_without_pairs_does_not_break_the_chain),
 		cmocka_unit_test(two_revisions_are_compared_through_the_pairs_between_them),
 		cmocka_unit_test(twenty_small_commits_are_reported_once_as_creep),
 		cmocka_unit_test(creep_shows_in_the_pairs_with_parents_alone),

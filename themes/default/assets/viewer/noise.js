@@ -57,7 +57,7 @@ function isNoise({ before, after }, { whole, grain }) {
 	if (difference === 0) return true;
 	if (grain.before === 0 && grain.after === 0) return difference <= EXACT_FLOOR * middle;
 
-	const error = Math.sqrt(before * grain.before + after * grain.after);
+	const error = Math.sqrt(before * grain.after + after * grain.before);
 	const drift = (2 * Math.abs(whole.after - whole.before)) / (whole.before + whole.after);
 	const allowed = Math.min(Math.max(drift, LEAST_DRIFT), MOST_DRIFT);
 	return difference <= STANDARD_ERRORS * error + allowed * middle;

@@ -52,7 +52,7 @@ function showPickers(state, catalog) {
 	const baseSeries = state.baseseries || state.series;
 	const names = profilesIn(revision, state.series).map(({ name }) => name);
 
-	byId("pickers").hidden = catalog.revisions.length === 0;
+	byId("pickers").hidden = series.length === 0;
 	fillMenu("pick-series", series, state.series);
 	fillMenu(
 		"pick-profile",
