@@ -1,5 +1,6 @@
 #include "render/figure.h"
 
+#include "core/model/short_name.h"
 #include "core/model/tree.h"
 #include "core/model/unit.h"
 #include "render/captions.h"
@@ -8,6 +9,7 @@
 #include "render/label.h"
 #include "render/legend.h"
 
+#define FEWEST_SHORTENED_CELLS 8
 #define LABEL_FONT "Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 #define CAPTION_FONT "'Segoe UI', 'Helvetica Neue', Arial, sans-serif"
 
@@ -174,6 +176,15 @@ const char *figure_label_prefix(const Figure *figure, const Box *box)
 	return figure->changes ? figure->changes[box - figure_box(figure, 0)].prefix : NULL;
 }
 
+/* A name's end tells it apart, so its packages and types go first. NULL if nothing is gained. */
+static char *shorten(Span name, double cells)
+{
+	bool is_worth_it = cells >= FEWEST_SHORTENED_CELLS && (double)name.length > cells &&
+			   strpbrk(name.data, ":.<(");
+
+	return is_worth_it ? short_name_within(name.data, (size_t)cells) : NULL;
+}
+
 void figure_label(const Figure *figure, const Box *box, GString *label)
 {
 	double room = figure_x(figure, box->span) - FIGURE_MARGIN - 2 * FIGURE_LABEL_INSET;
@@ -182,6 +193,12 @@ void figure_label(const Figure *figure, const Box *box, GString *label)
 	Span name = figure_name(figure, box);
 	/* In a narrow box, the name matters more. */
 	bool has_prefix = prefix && cells >= 2 * (double)strlen(prefix);
+	g_autofree char *shortened =
+		shorten(name, cells - (has_prefix ? (double)strlen(prefix) : 0));
+
+	if (shortened)
+		name = span_of(shortened);
+
 	g_autofree char *prefixed = has_prefix ? g_strconcat(prefix, name.data, NULL) : NULL;
 
 	label_fit(label, prefixed ? span_of(prefixed) : name,

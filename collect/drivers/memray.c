@@ -15,7 +15,10 @@ static bool is_python(const char *program)
 static char *locate(const Workload *workload)
 {
 	const char *python = workload->arguments[0];
-	const char *const arguments[] = { python, "-c", "import memray._version", NULL };
+	/* Importing it would take half a second. A mere directory of that name has no origin. */
+	const char *const arguments[] = {
+		python, "-c", "import importlib.util as u; u.find_spec('memray').origin[0]", NULL
+	};
 
 	if (!is_python(python))
 		return NULL;

@@ -85,7 +85,8 @@ static char *make_bare(const char *name)
 	return g_str_has_suffix(named, ")") ? without(RESULT, bare) : g_steal_pointer(&bare);
 }
 
-static char *keep_two_scopes(const char *bare)
+/* The last two, or only the last if they have more than `most` bytes. */
+static char *keep_scopes(const char *bare, size_t most)
 {
 	g_autofree char *local = without(PATH, bare);
 	g_autoptr(GMatchInfo) match = NULL;
@@ -96,17 +97,21 @@ static char *keep_two_scopes(const char *bare)
 		start = last;
 		g_match_info_fetch_pos(match, 0, &last, NULL);
 	}
-	return g_strdup(local + start);
+	return g_strdup(local + (strlen(local + start) > most ? last : start));
+}
+
+static char *cut_to_longest(const char *valid)
+{
+	return g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), LONGEST_NAME));
 }
 
 static char **spell(const char *name)
 {
 	g_autofree char *valid = g_utf8_make_valid(name, -1);
-	g_autofree char *whole =
-		g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), LONGEST_NAME));
+	g_autofree char *whole = cut_to_longest(valid);
 	g_autofree char *head = without(PLACE, whole);
 	g_autofree char *bare = make_bare(head), *plain = without(PACKAGES, head);
-	g_autofree char *scopes = keep_two_scopes(bare);
+	g_autofree char *scopes = keep_scopes(bare, SIZE_MAX);
 	const char *place = whole + strlen(head);
 	char **spellings = g_new0(char *, SPELLINGS + 1);
 	const char *const heads[] = { scopes, scopes, plain, bare };
@@ -119,11 +124,20 @@ static char **spell(const char *name)
 	return spellings;
 }
 
+char *short_name_within(const char *name, size_t most)
+{
+	g_autofree char *valid = g_utf8_make_valid(name, -1);
+	g_autofree char *whole = cut_to_longest(valid);
+	g_autofree char *head = without(PLACE, whole);
+	g_autofree char *bare = make_bare(head);
+	g_autofree char *scopes = keep_scopes(bare, most);
+
+	return *name == '[' || !*scopes ? g_steal_pointer(&valid) : g_steal_pointer(&scopes);
+}
+
 char *short_name(const char *name)
 {
-	g_auto(GStrv) spellings = spell(name);
-
-	return g_strdup(spellings[0]);
+	return short_name_within(name, SIZE_MAX);
 }
 
 GPtrArray *short_names(const GPtrArray *names)

@@ -27,6 +27,8 @@ class FlameDrawing {
 			/** @type {HTMLCanvasElement} */ (canvas).getContext("2d")
 		);
 		this.ruler.font = `${fontSize} ${fontFamily}`;
+		/** @type {string[]} */
+		this.firstLabels = [];
 		/** @type {Map<string, number>} */
 		this.widths = new Map();
 	}
@@ -130,7 +132,11 @@ class FlameDrawing {
 		const room = width - 2 * labelInset;
 		const prefix = group.getAttribute("prefix") ?? "";
 		const words = room >= 2 * prefix.length * this.widthOf("0") ? prefix + name : name;
-		const label = labelDrop && room > 0 ? this.fitLabel(words, room) : "";
+		// The label that the file came with may lack the name's packages, to keep its end.
+		const first = (this.firstLabels[index] ??= group.children[2]?.textContent ?? "");
+		let label = labelDrop && room > 0 ? this.fitLabel(words, room) : "";
+		if (label.endsWith("…") && first && !words.startsWith(first.replace(/…$/, "")))
+			label = this.fitLabel(first, room);
 
 		if (width >= roundWidth) rect.setAttribute("rx", "2");
 		else rect.removeAttribute("rx");

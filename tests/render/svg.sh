@@ -17,6 +17,13 @@ test_each_frame_has_its_count_its_share_and_its_width() {
 	expect_equal $(($(attribute out.svg parse y) - $(attribute out.svg lex y))) 16
 }
 
+test_a_long_name_loses_its_packages_and_types_before_its_end() {
+	printf '%s\n' 'main;org.example.store.index.SegmentReader.readBlock 20' \
+		'main;std::vector<std::pair<int, int> >::emplace_back(int&&) 10' 'main;rest 70' | flamedex render >out.svg
+	expect_contains out.svg '>SegmentReader.readBlock</text>'
+	expect_contains out.svg '>emplace_back</text>'
+}
+
 test_the_order_of_lines_does_not_change_a_byte() {
 	write_stacks
 	cmp <(flamedex render stacks) <(tac stacks | flamedex render)
