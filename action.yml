@@ -1,4 +1,4 @@
-# docs/ci.md describes this action. No expression may stand inside a `run:`, where its text would
+# docs/action.md describes this action. No expression may stand inside a `run:`, where its text would
 # become code: values go through `env:`, to the scripts in action/.
 name: flamedex
 description: Publish flamegraphs and benchmarks for each commit, report regressions, and judge pull requests

@@ -152,7 +152,41 @@ test_pairs() {
 	expect_contains "$printed" unchanged
 }
 
-test_init_and_causes() {
+test_languages() {
+	require cc cargo go python3 node java javac
+	require_working 'perf events'
+	echo 'int main(void) { for (volatile int i = 0; i < 9000000; i++); }' >app.c
+	mkdir src go
+	printf '%s\n' '[package]' 'name = "app"' 'version = "1.0.0"' 'edition = "2021"' >Cargo.toml
+	echo 'fn main() { for i in 0..30000000 { unsafe { std::ptr::read_volatile(&i); } } }' >src/main.rs
+	cp "$FLAMEDEX_SOURCE/tests/bench/pairs/work_test.go" go
+	echo 'module example.org/work' >go/go.mod
+	cp "$FIXTURES/runtimes/split.py" bench.py
+	cp "$FIXTURES/runtimes/split.js" bench.js
+	sed s/Split/Bench/g "$FIXTURES/runtimes/Split.java" >Bench.java
+	javac -J-XX:TieredStopAtLevel=1 Bench.java
+	GOCACHE=${GOCACHE:-$scratch/go} run_page docs/languages.md 's/^go test.*/(cd go; & -o ..\/app.test)/' \
+		's/-test.bench \./-test.bench Other -test.benchtime 50ms/' 's/(bench\.py|bench\.js|Bench)$/& 100/'
+	expect_contains c.svg '<title>main'
+	expect_contains rust.svg '<title>app::main'
+	expect_contains go.svg '<title>example.org/work.BenchmarkOther'
+	expect_contains python.svg '<title>heavy (bench.py)'
+	expect_contains node.svg '<title>heavy (bench.js)'
+	expect_contains java.svg '<title>Bench.heavy'
+}
+
+test_reading_a_verdict() {
+	enter_history 1
+	use_configuration
+	git switch -q -c topic
+	commit harmless
+	set_cost 300
+	run_page docs/reading-a-verdict.md
+	expect_contains "$printed" '+50.0%'
+	expect_contains "$printed" unchanged
+}
+
+test_init_and_finding_a_cause() {
 	require cc make
 	require_working 'perf events'
 	enter_project
@@ -161,12 +195,15 @@ test_init_and_causes() {
 		printf '%s\n' 'void merge_runs(void) {' "for (volatile int i = 0; i < ${turns}000000; i++);" '}' \
 			'int main(void) { merge_runs(); }' >index.c
 		git add Makefile index.c && commit "$turns million"
+		[ $turns != 2 ] || git tag v1.2
 	done
 	run_page docs/init.md
 	expect_contains flamedex.ini make
 	printf '%s\n' '[build]' 'command = make' '[bench "index"]' 'command = ./bench' >flamedex.ini
-	run_page docs/causes.md
-	expect_contains "$printed" 'merge_runs, index.c:2, changed in this commit'
+	run_page docs/finding-a-cause.md
+	expect_equal "$(grep -c 'merge_runs, index.c:2, changed in this commit' "$printed")" 2
+	expect_contains "$printed" 'for (volatile int i = 0; i < 20000000'
+	expect_contains "$printed" "Culprit: $(git rev-parse main)"
 }
 
 test_bisect() {
@@ -258,6 +295,21 @@ test_publishing() {
 	[ -s ../www/profiles/index.html ]
 	[ -s ../srv/www/1.2/profiles/index.html ]
 	expect_contains <(revisions flamedex-site) 'shard1 shard2'
+}
+
+test_hosting() {
+	start_sshd rsync
+	enter_history 1
+	import_profile 3
+	export ssh_command
+	# shellcheck disable=SC2016
+	run_page docs/hosting.md "s,/var/www,$test_directory/www," \
+		"s,deploy@example.org:/srv,--ssh-command \"\$ssh_command\" 127.0.0.1:$test_directory/srv," \
+		's/flamedex serve/{ timeout 1 & --port 0 || [ $? = 124 ]; }/'
+	git -C ../origin.git cat-file -e gh-pages:flamedex/index.html
+	[ -s ../www/profiles/index.html ]
+	[ -s ../srv/www/profiles/index.html ]
+	expect_contains "$printed" slower
 }
 
 test_upkeep() {
