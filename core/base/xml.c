@@ -4,6 +4,9 @@
 
 #include "core/base/limits.h"
 
+/* New releases of expat deprecate the positions that are a long, and Debian 12's has no others. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 /* expat rescans an unfinished token from its start, so small pieces would make that quadratic. */
 #define PIECE_BYTES MEBIBYTE
 

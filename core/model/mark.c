@@ -42,5 +42,5 @@ void mark_append_label(GString *text, const Frame *frame)
 {
 	span_append(text, frame->name);
 	if (frame->mark)
-		g_string_append(text, (char[]){ '_', '[', frame->mark, ']', '\0' });
+		g_string_append_printf(text, "_[%c]", frame->mark);
 }
