@@ -51,6 +51,20 @@ test_a_range_is_measured_oldest_first_and_only_once() {
 	expect_lines trace 'build v1' 'run v1' 'build v2' 'run v2' 'build v3' 'run v3'
 }
 
+test_another_compiler_is_marked_in_the_chart() {
+	new_project
+	for version in v1 v2; do commit_version $version; done
+	printf '%s\n' '[build]' 'command = cc --version' '[bench "b"]' 'command = true' 'collector = none' 'runs = 1' |
+		configure
+	mkdir bin
+	for version in 1 2; do
+		printf '#!/bin/sh\necho "cc (Test) %s.0"\n' $version >bin/cc && chmod +x bin/cc
+		PATH=$PWD/bin:$PATH run_alone v$version
+	done
+	expect_contains project/flamedex-site/bench/b/index.html \
+		"Another toolchain from $(git -C project rev-parse --short=12 v2) on: cc (Test) 2.0"
+}
+
 test_force_reuses_the_build_unless_the_toolchain_differs() {
 	four_versions
 	run_alone

@@ -11,6 +11,26 @@ test_a_long_name_stands_apart_from_its_package() {
 		'<span title="example.org/shop/cart.BenchmarkFillQuickly size=10">BenchmarkFillQuickly size=10</span>'
 }
 
+test_a_gap_that_every_benchmark_has_is_said_once() {
+	git init -q -b main
+	printf 'Benchmark%s 1 5 ns/op\n' A B >results
+	for step in 1 2 3; do
+		git commit -q --allow-empty -m $step
+		[ $step = 2 ] || flamedex -q import results --site site
+	done
+	expect_equal "$(grep -c '1 commit unmeasured' "site/rev/$(git rev-parse --short=12 HEAD)/index.html")" 1
+}
+
+test_a_page_says_why_a_regression_has_no_cause() {
+	for revision in 1 2; do
+		printf '%s\n' 'events: Ir' 'ob=/usr/lib/libc.so.6' 'fn=qsort' "0 ${revision}000" >callgrind.out
+		flamedex -q import callgrind.out --name sort --rev v$revision --site site
+	done
+	for page in site/index.html site/rev/v2/index.html; do
+		expect_contains $page 'No cause is known. The profiles name none of the project'
+	done
+}
+
 test_the_pages_of_a_history_name_what_happened_in_it() {
 	add_revisions 0 40 && site_command site
 	slower=$(basename "$(folder_of 17)")

@@ -123,6 +123,8 @@ test_benchmark_data_keeps_its_commits_and_numbers() {
 		'Test 1699920000000 BenchmarkParse time 250 ns/op lower' \
 		'test 1699923600000 BenchmarkParse time 1500 ns/op lower' \
 		'test 1699923600000 Service/hits value 97.5 Percent higher'
+	# This machine did not measure them.
+	expect_equal "$(records_of flamedex-site/data/runs/*/*/* | jq -c .machine | sort -u)" '{}'
 	before=$(fingerprint flamedex-site)
 	expect_exit 0 flamedex import --from github-action-benchmark - <"$FIXTURES/adoption/data.js"
 	expect_equal "$(fingerprint flamedex-site)" "$before"
