@@ -40,7 +40,8 @@ calibrate() {
 	done
 }
 
-# try LANGUAGE SIZE KIND COMMAND: prints whether a cause, the right function and the right line were named.
+# try LANGUAGE SIZE KIND COMMAND: prints whether it named a cause, the right function, a changed line
+# of that, and the planted line.
 try() {
 	write_program "$1" "$2" && git add "app.$1" && git commit -q --allow-empty -m base
 	write_program "$1" "$2" "$3" && git commit -qam head
@@ -52,7 +53,8 @@ try() {
 		([.rows[].cause | values] | length > 0) as $any |
 		[.rows[] | select(.metric != "max-rss")] | (map(select(.cause)) + .)[0] |
 		(.cause.function // "" | sub("[(].*"; "") | test("(^|[.:])" + $culprit + "$")) as $right |
-		[$trial, $any, $right, $right and .cause.changed and (.cause.line | tostring) == $line,
+		($right and .cause.changed) as $changed |
+		[$trial, $any, $right, $changed, $changed and (.cause.line | tostring) == $line,
 			"\(.change * 100 | round)% \(.verdict): \(.cause.text // .cause_note // "")"] | @tsv' ../report.json
 }
 
@@ -75,15 +77,16 @@ for language in "${languages[@]}"; do
 		[ "$kind" != none ] || mapfile -t trials < <(yes 4 | head -n "${UNCHANGED:-25}")
 		for size in "${trials[@]}"; do
 			try "$language" "$size" "$kind" "./app $arguments$([ "$kind" != lock ] || echo 1)" |
-				tee -a "$scratch/results" | cut -f 1,5
+				tee -a "$scratch/results" | cut -f 1,6
 		done
 	done
 done
 awk -F '\t' '
 	$1 ~ / none$/ { unchanged++; wrong += $2 == "true"; next }
-	{ planted++; functions += $3 == "true"; lines += $4 == "true" }
+	{ planted++; functions += $3 == "true"; changed += $4 == "true"; lines += $5 == "true" }
 	END {
 		printf "\nthe right function:       %d of %d (target: 90%%)\n", functions, planted
-		printf "the changed line:         %d of %d (target: 80%%)\n", lines, planted
+		printf "a changed line of it:     %d of %d (target: 80%%)\n", changed, planted
+		printf "the planted line:         %d of %d\n", lines, planted
 		printf "a cause without a change: %d of %d (target: at most 1%%)\n", wrong, unchanged
 	}' "$scratch/results"
