@@ -114,8 +114,11 @@ const Runtime *runtime_in(const ElfFile *file)
 
 bool runtime_is_interpreter_symbol(const Runtime *runtime, const char *symbol)
 {
-	const char *const *pattern = runtime && symbol ? runtime->interpreter_symbols : NULL;
+	const char *const *pattern = runtime ? runtime->interpreter_symbols : NULL;
 
+	/* Debian strips node, and a frame without a name would only hide the function below it. */
+	if (pattern && !symbol)
+		return true;
 	for (; pattern && *pattern; pattern++)
 		if (g_pattern_match_simple(*pattern, symbol))
 			return true;

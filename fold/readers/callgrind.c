@@ -236,13 +236,17 @@ static void read_header(Callgrind *callgrind, Span key, Span value)
 	} else if (span_is(key, "desc")) {
 		callgrind->awaits_totals |=
 			span_starts_with(value, "I1 cache:") || span_starts_with(value, "Trigger:");
+	} else if (span_is(key, "cmd")) {
+		/* Without its cache simulation, Cachegrind starts with this. No other writer does.
+		 */
+		callgrind->awaits_totals |= input_line_number(callgrind->in) == 1;
 	} else if (span_is(key, "totals")) {
 		check_totals(callgrind, value);
 		callgrind->awaits_totals = false;
 	} else if (span_is(key, "summary")) {
 		callgrind->awaits_totals &= !callgrind->in_body;
-	} else if (!span_is(key, "version") && !span_is(key, "cmd") && !span_is(key, "pid") &&
-		   !span_is(key, "part") && !span_is(key, "thread")) {
+	} else if (!span_is(key, "version") && !span_is(key, "pid") && !span_is(key, "part") &&
+		   !span_is(key, "thread")) {
 		input_skip(callgrind->in, "this is no line of the callgrind format");
 		return;
 	}

@@ -68,13 +68,31 @@ static bool claim(const Bisection *bisection, GArray *examined, Interval interva
 	return true;
 }
 
+/* Whether the findings add up to the ends' change, leaving no room for one beyond the threshold. */
+static bool findings_add_up(const Search *search)
+{
+	const Bisection *bisection = search->bisection;
+	const Judgement *ends = &bisection->ends;
+	double threshold = tolerance_at(search->problem->metric->tolerance, ends->before);
+	double rest = search_size_of(search, ends), margin = search_margin_of(search, ends);
+
+	for (guint i = 0; i < bisection->findings->len; i++) {
+		rest -= search_size_of(search, &bisection_finding(bisection, i)->judgement);
+		margin = hypot(
+			margin,
+			search_margin_of(search, &bisection_finding(bisection, i)->judgement));
+	}
+	/* Half of a 99% margin is some 90% on the one side that matters. */
+	return search->is_relative && fabs(rest) + (margin / 2) < log1p(threshold / ends->before);
+}
+
 /* The commits between the findings, and then any over which a change was seen in passing. */
 static bool next_interval(const Search *search, GArray *examined, Interval *next)
 {
 	const Bisection *bisection = search->bisection;
 	guint count = bisection->findings->len;
 
-	for (guint i = 0; i <= count; i++) {
+	for (guint i = 0; i <= count && !findings_add_up(search); i++) {
 		*next = (Interval){ i ? bisection_finding(bisection, i - 1)->to : 0,
 				    i < count ? bisection_finding(bisection, i)->from
 					      : bisection->count - 1 };

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # How often measuring in pairs is right, live, beside processes that thrash memory in bursts.
+# Profiles are taken after the answer and would take most of the time, so only the jobs take any.
 #
 #   TRIALS     for each figure (default 100); bisecting takes a fifth as many
 #   PARTS      any of "together turns jobs bisect" (default: all)
 #   THRASHERS  how many neighbours (default 2)
-#   EARLIER    another flamedex, whose time to bisect is shown too
+#   EARLIER    another flamedex, which also bisects in every third trial
 #   DETAILS    a file that gets a line for each comparison
 set -euo pipefail
 
@@ -53,7 +54,6 @@ commit() {
 }
 
 # try HEAD THRESHOLD WORKLOAD...: a line of JSON for each trial, with the workloads taking turns.
-# Profiles are taken after the verdict and would take most of the time, so they are left out.
 try() {
 	local trial workloads=("${@:3}") workload
 	for ((trial = 0; trial < trials; trial++)); do
@@ -131,18 +131,20 @@ part_jobs() {
 	print_row '  creep in the log, up to' "$(jq -rs 'map(select(.kind == "creep").commit) | unique | join(" ")' changes)" 'any of c22 to c40'
 }
 
-# bisect_with PROGRAM TITLE AIM
+# bisect_with PROGRAM TRIAL: prints whether it named the commit, and its milliseconds.
 bisect_with() {
-	local trial right=0 start=$SECONDS count=$(((trials + 4) / 5)) first culprit
-	for ((trial = 0; trial < count; trial++)); do
-		first=$((trial * 7 % 39))
-		rm -rf site cache
-		culprit=$("$1" -q -C sort --site "$scratch/site" bisect "c$first" "c$((first + 40))" --metric cpu --format json |
-			jq -r .culprit) || :
-		[ "$culprit" != "$(git -C sort rev-parse c40)" ] || right=$((right + 1))
-	done
-	print_row "  $2: names the commit" "$right of $count" "$3"
-	print_row "  $2: seconds, mean" $(((SECONDS - start) / count)) ''
+	local first=$(($2 * 7 % 39)) start=${EPOCHREALTIME/./} culprit
+	rm -rf site cache
+	culprit=$("$1" -q -C sort --site "$scratch/site" -c bench.work.collector=none \
+		bisect "c$first" "c$((first + 40))" --metric cpu --format json | jq -r .culprit) || :
+	[ "$culprit" = "$(git -C sort rev-parse c40)" ] && culprit=1 || culprit=0
+	echo "$culprit $(((${EPOCHREALTIME/./} - start) / 1000))"
+}
+
+# print_bisections FILE TITLE AIM
+print_bisections() {
+	print_row "  $2: names the commit" "$(awk '{ right += $1 } END { print right " of " NR }' "$1")" "$3"
+	print_row "  $2: seconds, mean" "$(awk '{ sum += $2 } END { printf "%.1f", sum / NR / 1000 }' "$1")" ''
 }
 
 part_bisect() {
@@ -151,8 +153,12 @@ part_bisect() {
 	new_project sort
 	for ((i = 0; i < 80; i++)); do commit sort $((i < 40 ? 100 : 105)) "c$i"; done
 	echo 'Bisecting 5% among 40 commits'
-	bisect_with flamedex 'this build' 'at least 95%'
-	[ -z "${EARLIER:-}" ] || bisect_with "$EARLIER" 'the earlier one' ''
+	for ((i = 0; i < (trials + 4) / 5; i++)); do
+		bisect_with flamedex $i >>ours
+		[ -z "${EARLIER:-}" ] || ((i % 3 != 1)) || bisect_with "$EARLIER" $i >>earlier
+	done
+	print_bisections ours 'this build' 'at least 95%'
+	[ ! -s earlier ] || print_bisections earlier 'the earlier one' ''
 }
 
 cc -O1 -o thrash "$sources/thrash.c"

@@ -49,7 +49,7 @@ test_the_file_is_followed_and_its_result_written() {
 		'["project",1,2,{}]'
 	expect_in_result_file '.result | [.commits[0], .bad_commit, .good_commit]' \
 		"[\"$(id_of v4)\",\"$(id_of v3)\",\"$(id_of v2)\"]"
-	expect_in_result_file '.result.results[1]' \
+	expect_in_result_file '.result.results[1] | .value += 0' \
 		'{"kind":"LowerIsBetterResult","value":3000000000,"unit":"ns","display":"3.00 s"}'
 }
 

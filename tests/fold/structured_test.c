@@ -149,8 +149,8 @@ TEST(deep_json_stacks_are_read)
 	GString *text = repeat(g_string_new("{\"head\":"), "{\"functionName\":\"f\",\"children\":[",
 			       DEEP - 1);
 
-	assert_deep_take(g_string_append(
-		repeat(g_string_append(text, "{\"hitCount\":1}"), "]}", DEEP - 1), "}"));
+	g_string_append(text, "{\"hitCount\":1}");
+	assert_deep_take(g_string_append(repeat(text, "]}", DEEP - 1), "}"));
 
 	text = g_string_new(
 		"{\"shared\":{\"frames\":[{\"name\":\"f\"}]},\"profiles\":[{\"samples\":[[0");
