@@ -239,7 +239,7 @@ static void read_header(Callgrind *callgrind, Span key, Span value)
 	} else if (span_is(key, "cmd")) {
 		/* Without its cache simulation, Cachegrind starts with this. No other writer does.
 		 */
-		callgrind->awaits_totals |= input_line_number(callgrind->in) == 1;
+		callgrind->awaits_totals |= input_position(callgrind->in) == 1;
 	} else if (span_is(key, "totals")) {
 		check_totals(callgrind, value);
 		callgrind->awaits_totals = false;

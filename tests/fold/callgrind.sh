@@ -43,6 +43,9 @@ test_a_cachegrind_file_is_a_flat_profile() {
 	expect_equal "$(folded_total out)" "$(awk '/^summary:/ { print $2 }' out)"
 	sed '$d' out >short
 	expect_refused short 'cut off'
+	# As newer versions write it, which simulate no caches unless asked to.
+	grep -v '^desc:' short >shorter
+	expect_refused shorter 'cut off'
 }
 
 test_parts_may_list_different_events() {
