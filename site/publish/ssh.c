@@ -79,7 +79,15 @@ static bool explain_failure(const Ssh *ssh, const char *purpose, const ProcessRe
 			 remedy);
 }
 
-/* When many jobs connect at once, sshd turns some away (MaxStartups) before anything has run. */
+/*
+ * When many jobs connect at once, sshd turns some away (MaxStartups) before anything has run. Once
+ * a session has begun, ssh says "Connection to" instead.
+ */
+static bool was_turned_away(const char *said)
+{
+	return strstr(said, "_exchange_identification") || strstr(said, "Connection closed by ");
+}
+
 static bool run_patiently(const Ssh *ssh, const char *purpose, GStrvBuilder *command,
 			  GError **error)
 {
@@ -94,8 +102,7 @@ static bool run_patiently(const Ssh *ssh, const char *purpose, GStrvBuilder *com
 			return false;
 		if (result.exit_code == 0)
 			return true;
-		if (connections == MOST_CONNECTIONS ||
-		    !strstr(result.errors->str, "_exchange_identification"))
+		if (connections == MOST_CONNECTIONS || !was_turned_away(result.errors->str))
 			return explain_failure(ssh, purpose, &result, error);
 		report(ssh->reporter, REPORT_NOTE, "%s turned us away; trying again", ssh->host);
 		if (!interrupt_sleep(g_random_int_range(pause_ms / 2, pause_ms), error))
