@@ -13,7 +13,7 @@
 /* Lower, since every thread is sampled at every tick, asleep or not. */
 #define SAMPLER_WALL_HZ 199
 /* Lower, since the thread stands still while its frames are read. */
-#define SAMPLER_INTERPRETER_HZ 499
+#define SAMPLER_INTERPRETER_HZ 293
 #define SAMPLER_MAX_HZ 100000
 /* A sample takes this much of a ring however short its stack, so more would lose samples sooner. */
 #define SAMPLER_SNAPSHOT_BYTES 32768
