@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/text.h"
 
@@ -46,8 +47,7 @@ static char *write_preload(const char *script)
 	if (fd < 0)
 		return NULL;
 
-	bool is_written = write(fd, script, strlen(script)) == (ssize_t)strlen(script) &&
-			  fchmod(fd, 0644) == 0;
+	bool is_written = file_write_fully(fd, span_of(script)) && fchmod(fd, 0644) == 0;
 	close(fd);
 	if (is_written)
 		return g_steal_pointer(&path);

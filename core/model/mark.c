@@ -40,7 +40,9 @@ Frame mark_parse(Span label)
 
 void mark_append_label(GString *text, const Frame *frame)
 {
+	const char suffix[] = { '_', '[', frame->mark, ']', '\0' };
+
 	span_append(text, frame->name);
 	if (frame->mark)
-		g_string_append_printf(text, "_[%c]", frame->mark);
+		g_string_append(text, suffix);
 }

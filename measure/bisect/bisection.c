@@ -91,8 +91,9 @@ static bool next_interval(const Search *search, GArray *examined, Interval *next
 {
 	const Bisection *bisection = search->bisection;
 	guint count = bisection->findings->len;
+	bool has_rest = !findings_add_up(search);
 
-	for (guint i = 0; i <= count && !findings_add_up(search); i++) {
+	for (guint i = 0; has_rest && i <= count; i++) {
 		*next = (Interval){ i ? bisection_finding(bisection, i - 1)->to : 0,
 				    i < count ? bisection_finding(bisection, i)->from
 					      : bisection->count - 1 };
