@@ -8,6 +8,8 @@
 /* In standard errors. An unchanged line is one of many more that chance could pick. */
 #define SCORE_IF_CHANGED 3.0
 #define SCORE_IF_UNCHANGED 3.5
+/* So far above those that asking again and again adds no false cause. */
+#define SCORE_IF_PLAIN 6.0
 /* How much of the profile's growth a cause must hold, and how much of the metric's. */
 #define SHARE_IF_CHANGED 0.3
 #define MOST 0.55
@@ -366,6 +368,34 @@ static bool follows_speed(const CauseQuery *query)
 	       !g_str_equal(query->column, WEIGHT_WAIT);
 }
 
+static Search search_in(const LineTree *tree, const CauseQuery *query)
+{
+	Search search = { .query = query,
+			  .tree = tree,
+			  .line_count = line_tree_line_count(tree),
+			  .function_count = function_table_count(line_tree_functions(tree)),
+			  .sign = query->rise ? 1 : -1,
+			  .least = fmax(SHARE_OF_EXPECTED * query->expected, 0),
+			  .follows_speed = follows_speed(query) };
+
+	search.whole = growth_of(&search, line_tree_whole(tree));
+	return search;
+}
+
+bool cause_is_plain(const CauseQuery *query)
+{
+	g_autoptr(LineTree) tree = line_tree_new(query->sides, query->column, query->diff);
+	g_auto(Suspect) frame = { 0 };
+
+	if (!tree)
+		return false;
+
+	const Search search = search_in(tree, query);
+	/* A function that was only renamed seems to grow by far more than the whole. */
+	return suspect_frame(&search, &frame) && frame.score >= SCORE_IF_PLAIN &&
+	       MOST * growth_of(&search, frame.cost) <= search.whole;
+}
+
 Cause cause_search(const CauseQuery *query)
 {
 	g_autoptr(LineTree) tree = line_tree_new(query->sides, query->column, query->diff);
@@ -374,18 +404,11 @@ Cause cause_search(const CauseQuery *query)
 		return (Cause){ .note = g_strdup(
 					"The profiles are too large to compare by line.") };
 
-	Search search = { .query = query,
-			  .tree = tree,
-			  .line_count = line_tree_line_count(tree),
-			  .function_count = function_table_count(line_tree_functions(tree)),
-			  .sign = query->rise ? 1 : -1,
-			  .least = fmax(SHARE_OF_EXPECTED * query->expected, 0),
-			  .follows_speed = follows_speed(query) };
+	Search search = search_in(tree, query);
 	g_autofree const Hunk **edits = edit_reach_find(tree);
 	g_auto(Suspect) edit = { 0 };
 	g_auto(Suspect) frame = { 0 };
 
-	search.whole = growth_of(&search, line_tree_whole(tree));
 	search.edits = edits;
 	if (suspect_edit(&search, &edit) && edit.score >= SCORE_IF_CHANGED)
 		return describe(&search, &edit, true);

@@ -34,3 +34,6 @@ typedef struct {
 } CauseQuery;
 
 Cause cause_search(const CauseQuery *query);
+
+/* Whether one function holds the change so surely that more samples would name no other. */
+bool cause_is_plain(const CauseQuery *query);

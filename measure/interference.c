@@ -51,6 +51,19 @@ void interference_add_alone(Interference *interference, const RunResult results[
 		log((double)MAX(results[1].cpu_ns, 1) / (double)MAX(results[0].cpu_ns, 1));
 }
 
+Interference interference_of_any_between(const Interference *ends)
+{
+	const Behaviour *base = &ends->alone[0], *head = &ends->alone[1];
+	const Behaviour either = { .least_cpu_ns = MIN(base->least_cpu_ns, head->least_cpu_ns),
+				   .most_cpu_ns = MAX(base->most_cpu_ns, head->most_cpu_ns),
+				   .most_blocked_ns =
+					   MAX(base->most_blocked_ns, head->most_blocked_ns),
+				   .most_elapsed_ns =
+					   MAX(base->most_elapsed_ns, head->most_elapsed_ns) };
+
+	return (Interference){ .alone = { either, either } };
+}
+
 /* The number after `key` in a file, times `unit`; else infinite. */
 static double read_amount(const char *path, const char *key, double unit)
 {

@@ -24,6 +24,8 @@ typedef struct {
 #define INTERFERENCE_MOST_ALONE G_N_ELEMENTS(((Interference *)0)->ratios_alone)
 
 void interference_add_alone(Interference *interference, const RunResult results[2]);
+/* What may be expected of any revision between those two, before it has run. */
+Interference interference_of_any_between(const Interference *ends);
 /* From the runs alone. NULL if there is none. */
 const char *interference_foresee(const Interference *interference);
 

@@ -47,6 +47,7 @@ libflamedex_a_SOURCES += \
 	measure/progress.c measure/progress.h \
 	measure/recipe.c measure/recipe.h \
 	measure/recording.c measure/recording.h \
+	measure/repeats.c measure/repeats.h \
 	measure/result_files.c measure/result_files.h \
 	measure/revisions.c measure/revisions.h \
 	measure/runner.c measure/runner.h \

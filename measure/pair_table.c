@@ -196,11 +196,13 @@ void pair_table_add(PairTable *table, GPtrArray *base, GPtrArray *head)
 
 static bool has_only_decided_rows(const PairTable *table, const PairedBenchmark *benchmark)
 {
+	const Placement *placement = table->rules.focus ? table->rules.focus->placement : NULL;
 	Evidence evidence;
 
 	for (guint i = 0; i < benchmark->pairs->metrics->len; i++)
 		if (gather_evidence(table, benchmark, metric_at(benchmark, i), &evidence) &&
-		    !paired_is_decided(&evidence))
+		    !paired_is_decided(&evidence) &&
+		    !(placement && paired_is_placed(&evidence, placement)))
 			return false;
 	return true;
 }

@@ -10,6 +10,7 @@ typedef struct {
 	const GArray *params;
 	const char *metric;
 	Tolerance tolerance;
+	const Placement *placement; /* or NULL */
 } PairFocus;
 
 /* Everything is borrowed. */

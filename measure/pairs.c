@@ -2,13 +2,14 @@
 
 #include "collect/deadline.h"
 #include "core/base/text.h"
-#include "measure/interference.h"
+#include "measure/repeats.h"
 
 /* Without a configured budget: this long, or the time of that many first pairs if it is longer. */
 #define BUDGET_SECONDS 300
 #define BUDGET_PAIRS 12
-/* A slower pair is run alone only once before the choice is made. */
+/* A slower pair is run alone only once before the choice is made, and is never repeated. */
 #define SLOW_PAIR_SECONDS 20
+#define MOST_TRIES 3
 #define MOST_PADDING_BYTES 4096
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
 	int64_t start_ns;
 	double first_pair_seconds;
 	int first_side;
+	guint repeated_count; /* of pairs */
+	bool last_pair_waited;
 	bool asks_for_all; /* of a harness's benchmarks, whatever is decided */
 } Loop;
 
@@ -60,6 +63,90 @@ static void keep(const Loop *loop, RunResult results[SIDE_COUNT])
 	}
 }
 
+static bool is_out_of_time(const Loop *loop, const PairTable *table)
+{
+	if (loop->bench->time_budget_seconds > 0)
+		return seconds_so_far(loop) >= loop->bench->time_budget_seconds;
+	return table->round_count >= PAIRED_FIRST_LOOK &&
+	       seconds_so_far(loop) >=
+		       fmax(BUDGET_SECONDS, BUDGET_PAIRS * loop->first_pair_seconds);
+}
+
+static void note_end_of_pair(Loop *loop)
+{
+	if (!loop->first_pair_seconds)
+		loop->first_pair_seconds = seconds_so_far(loop);
+}
+
+static bool has_succeeded(const RunResult *result)
+{
+	return result->outcomes && !result->failure;
+}
+
+static bool is_whole(const RunResult results[SIDE_COUNT])
+{
+	return has_succeeded(&results[BASE]) && has_succeeded(&results[HEAD]);
+}
+
+static bool run_each(const Loop *loop, const RunRequest *request, int first,
+		     RunResult results[SIDE_COUNT], GError **error)
+{
+	for (int turn = 0; turn < SIDE_COUNT && (!turn || has_succeeded(&results[first])); turn++) {
+		int side = turn ? !first : first;
+
+		if (!trial_pair_set_up(loop->trials, side, error) ||
+		    (!trial_pair_has_failed(loop->trials) &&
+		     !trial_run(loop->trials->sides[side], request, &results[side], error)))
+			return false;
+	}
+	return true;
+}
+
+static bool may_repeat(const Loop *loop, const PairTable *table,
+		       const RunResult results[SIDE_COUNT])
+{
+	return bench_has_results(loop->bench) && !loop->bench->pairs && is_whole(results) &&
+	       results[BASE].elapsed_ns + results[HEAD].elapsed_ns <
+		       SLOW_PAIR_SECONDS * NS_PER_SECOND &&
+	       !is_out_of_time(loop, table);
+}
+
+static bool has_waited(const RunResult results[SIDE_COUNT])
+{
+	return run_waited_for_core(&results[BASE]) || run_waited_for_core(&results[HEAD]);
+}
+
+/*
+ * Both sides run each time, or one would have the edge. A short wait goes unseen, so waits in the
+ * pair before count too.
+ */
+static bool repeat_pair(Loop *loop, const PairTable *table, const RunRequest *request,
+			RunResult results[SIDE_COUNT], GError **error)
+{
+	bool is_busy = loop->last_pair_waited || has_waited(results), is_going = true;
+
+	loop->last_pair_waited = has_waited(results);
+	for (int tries = 1;
+	     is_going && is_busy && tries < MOST_TRIES && may_repeat(loop, table, results);
+	     tries++) {
+		RunResult again[SIDE_COUNT] = { 0 };
+
+		loop->repeated_count += tries == 1;
+		is_going = run_each(loop, request, (loop->first_side + tries) % SIDE_COUNT, again,
+				    error);
+		loop->last_pair_waited |= has_waited(again);
+
+		bool counts = is_going && is_whole(again);
+		for (int side = 0; side < SIDE_COUNT; side++) {
+			if (counts)
+				run_keep_faster(&results[side], &again[side]);
+			results[side].failure = g_steal_pointer(&again[side].failure);
+			run_result_clear(&again[side]);
+		}
+	}
+	return is_going;
+}
+
 /* With `is_scouting`, it also notes how each side behaves alone. */
 static bool run_in_turns(Loop *loop, PairTable *table, bool is_scouting, GError **error)
 {
@@ -69,26 +156,17 @@ static bool run_in_turns(Loop *loop, PairTable *table, bool is_scouting, GError 
 				     .benchmarks = (const char *const *)wanted,
 				     .lists_files = is_scouting };
 	RunResult results[SIDE_COUNT] = { 0 };
-	int first = choose_first_side(loop, table);
-	bool is_going = true, is_whole = true;
+	bool is_going = run_each(loop, &request, choose_first_side(loop, table), results, error);
 
-	for (int turn = 0; is_going && is_whole && turn < SIDE_COUNT; turn++) {
-		int side = turn ? !first : first;
-
-		is_going = trial_pair_set_up(loop->trials, side, error) &&
-			   (trial_pair_has_failed(loop->trials) ||
-			    trial_run(loop->trials->sides[side], &request, &results[side], error));
-		is_whole = results[side].outcomes && !results[side].failure;
-	}
-	if (is_going && is_whole) {
+	note_end_of_pair(loop);
+	is_going = is_going && repeat_pair(loop, table, &request, results, error);
+	if (is_going && is_whole(results)) {
 		if (is_scouting)
 			interference_add_alone(&loop->interference, results);
 		pair_table_add(table, results[BASE].outcomes, results[HEAD].outcomes);
 		loop->asks_for_all |= table->lacks_undecided;
 	}
 	keep(loop, results);
-	if (!loop->first_pair_seconds)
-		loop->first_pair_seconds = seconds_so_far(loop);
 	return is_going;
 }
 
@@ -102,21 +180,13 @@ static bool run_together(Loop *loop, PairTable *table, const char **objection, G
 					    ordered, error);
 	RunResult results[] = { [BASE] = ordered[first != BASE], [HEAD] = ordered[first != HEAD] };
 
+	note_end_of_pair(loop);
 	*objection = interference_add_together(&loop->interference, results);
 	if (!*objection)
 		pair_table_add(table, results[BASE].outcomes, results[HEAD].outcomes);
 	run_result_clear(&results[BASE]);
 	run_result_clear(&results[HEAD]);
 	return is_going;
-}
-
-static bool is_out_of_time(const Loop *loop, const PairTable *table)
-{
-	if (loop->bench->time_budget_seconds > 0)
-		return seconds_so_far(loop) >= loop->bench->time_budget_seconds;
-	return table->round_count >= PAIRED_FIRST_LOOK &&
-	       seconds_so_far(loop) >=
-		       fmax(BUDGET_SECONDS, BUDGET_PAIRS * loop->first_pair_seconds);
 }
 
 static bool is_done(const Loop *loop, PairTable *table)
@@ -163,8 +233,7 @@ static const char *check_against_turns(const Loop *loop, const PairTable *togeth
 }
 
 /* The first pairs run in turns, and show whether the rest can run together. */
-static bool try_together(Loop *loop, PairTable *turns, PairTable *together, const char **objection,
-			 GError **error)
+static bool scout(Loop *loop, PairTable *turns, const char **objection, GError **error)
 {
 	bool is_forced = loop->bench->pairing == CHOOSE_TOGETHER;
 
@@ -177,24 +246,47 @@ static bool try_together(Loop *loop, PairTable *turns, PairTable *together, cons
 		*objection = "the time ran out";
 	else if (!is_forced)
 		*objection = interference_foresee(&loop->interference);
+	return true;
+}
+
+static bool try_together(Loop *loop, PairTable *turns, PairTable *together, const char **objection,
+			 GError **error)
+{
+	const PairFocus *focus = loop->plan->rules.focus;
+	Precedent *precedent = loop->plan->precedent;
+	bool follows = precedent && precedent->is_set && focus->placement;
+
+	if (follows) {
+		loop->interference = interference_of_any_between(&precedent->interference);
+		*objection = precedent->objection;
+	} else if (!scout(loop, turns, objection, error)) {
+		return false;
+	}
 	while (!*objection && !is_done(loop, together))
 		if (!run_together(loop, together, objection, error))
 			return false;
-	if (!*objection && !is_forced)
+	if (!*objection && !follows && loop->bench->pairing != CHOOSE_TOGETHER)
 		*objection = check_against_turns(loop, together);
+	if (precedent && !follows && !trial_pair_has_failed(loop->trials))
+		*precedent = (Precedent){ true, *objection, loop->interference };
 	return true;
 }
 
 static void report_pairs(const Loop *loop, const PairTable *table, const char *objection)
 {
 	g_autofree char *title = job_title(trial_job(loop->trials->sides[HEAD]));
+	ReportLevel level = loop->plan->is_brief ? REPORT_DETAIL : REPORT_NOTE;
 
-	if (!trial_pair_has_failed(loop->trials))
-		report(loop->trials->reporter, loop->plan->is_brief ? REPORT_DETAIL : REPORT_NOTE,
-		       "  %s: %u pair%s %s%s", title, table->round_count,
-		       text_plural(table->round_count),
-		       objection ? "in turns, because " : "together on one core",
-		       objection ? objection : "");
+	if (trial_pair_has_failed(loop->trials))
+		return;
+	report(loop->trials->reporter, level, "  %s: %u pair%s %s%s", title, table->round_count,
+	       text_plural(table->round_count),
+	       objection ? "in turns, because " : "together on one core",
+	       objection ? objection : "");
+	if (loop->repeated_count)
+		report(loop->trials->reporter, level,
+		       "  %s: %u of them ran again, since other work took its core", title,
+		       loop->repeated_count);
 }
 
 PairTable *pairs_measure(TrialPair *trials, const PairPlan *plan, GError **error)

@@ -4,8 +4,16 @@
  */
 #pragma once
 
+#include "measure/interference.h"
 #include "measure/pair_table.h"
 #include "measure/trial_pair.h"
+
+/* How the sides of one comparison ran, for those between them to go by. Start from zeros. */
+typedef struct {
+	bool is_set;
+	const char *objection; /* to running together, or NULL */
+	Interference interference;
+} Precedent;
 
 typedef struct {
 	RunKind kind;
@@ -13,6 +21,8 @@ typedef struct {
 	guint most_pairs;      /* 0 for as many as the test allows */
 	bool leaves_no_values; /* in the trials, which then keep only a failure */
 	bool is_brief;	       /* one run alone is enough to choose by */
+	/* May be NULL. Pairs that only place a change follow it; any others set it. */
+	Precedent *precedent;
 } PairPlan;
 
 /*

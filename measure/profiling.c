@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "analysis/cause_search.h"
 #include "collect/collect.h"
 #include "collect/deadline.h"
 #include "collect/sampler.h"
@@ -13,12 +14,14 @@
  * a function that is half of the work.
  */
 #define SAMPLES_FOR_UNIT_CHANGE 42
+/* From here on, sampling stops if the cause is plain. Fewer might not tell its line. */
+#define FEWEST_PLAIN_SAMPLES 2500
 #define FASTEST_HZ 3989
 /* One run's profile can be skewed by a neighbour, however many samples it has. */
 #define FEWEST_RUNS 5
 #define MOST_RUNS 40
 /* Naming a profile's frames can take longer than a short command, so several runs share one. */
-#define LONGEST_BATCH_NS (0.6 * NS_PER_SECOND)
+#define LONGEST_BATCH_NS (0.3 * NS_PER_SECOND)
 #define BATCHES 8
 #define WAIT_SAMPLES_PER_RUN 30
 /* They come faster than they can be read, so a run's must fit in a ring. */
@@ -96,6 +99,7 @@ typedef struct {
 	bool is_optional;	   /* it was not configured, so a failure is not the benchmark's */
 	double samples;		   /* that the head's runs gave */
 	bool is_refused;
+	GPtrArray *levelled[SIDE_COUNT]; /* borrows the profiles that were so scaled; or NULL */
 } Series;
 
 /*
@@ -125,9 +129,11 @@ static bool take_in(Series *series, int side, const RunResult *result, GError **
 			if (profile_find_column(named->profile, "samples", &id))
 				fewest = fmin(fewest,
 					      (double)profile_column(named->profile, id)->total);
-			if (g_str_equal(named->name, METRIC_CPU) &&
-			    !level(named->profile, series->cpu_ns[side], error))
+			if (!series->levelled[side] || !g_str_equal(named->name, METRIC_CPU))
+				continue;
+			if (!level(named->profile, series->cpu_ns[side], error))
 				return false;
+			g_ptr_array_add(series->levelled[side], named->profile);
 		}
 	}
 	series->samples += side == HEAD ? fewest : 0;
@@ -159,7 +165,20 @@ static bool profile_side(Series *series, int side, GError **error)
 	return true;
 }
 
-/* In turns, until there are that many runs and samples, or the time is up. */
+static bool has_plain_cause(const Series *series)
+{
+	const GPtrArray *before = series->levelled[BASE], *after = series->levelled[HEAD];
+
+	return before && series->samples >= FEWEST_PLAIN_SAMPLES &&
+	       MIN(before->len, after->len) >= FEW_RUNS &&
+	       cause_is_plain(&(CauseQuery){ { before, after },
+					     profile_main_column(after->pdata[0])->name,
+					     NULL,
+					     series->cpu_ns[HEAD] > series->cpu_ns[BASE],
+					     fabs(series->cpu_ns[HEAD] - series->cpu_ns[BASE]) });
+}
+
+/* In turns, until there are that many runs and samples or a plain cause, or the time is up. */
 static bool take_series(Series *series, int runs, double samples, GError **error)
 {
 	int64_t start_ns = monotonic_now_ns();
@@ -167,7 +186,7 @@ static bool take_series(Series *series, int runs, double samples, GError **error
 	for (int done = 0; !series->is_refused && done < MOST_RUNS; done++) {
 		if (done &&
 		    (monotonic_now_ns() - start_ns > (done < FEW_RUNS ? LIMIT_NS : BUDGET_NS) ||
-		     (done >= runs && series->samples >= samples)))
+		     (done >= runs && series->samples >= samples) || has_plain_cause(series)))
 			break;
 		for (int turn = 0; turn < SIDE_COUNT; turn++)
 			if (!profile_side(series, (done + turn) % SIDE_COUNT, error))
@@ -204,12 +223,15 @@ static bool explain_running(Profiling *head, Series series, const Needs *needs, 
 {
 	const Bench *bench = needs->bench;
 	double samples = SAMPLES_FOR_UNIT_CHANGE / pow(needs->least_change, 2);
+	g_autoptr(GPtrArray) before = g_ptr_array_new(), after = g_ptr_array_new();
 
 	if (head->cpu_ns == 0)
 		head->cpu_ns = needs->cpu_ns[HEAD];
 	if (needs->cpu_ns[HEAD] > 0) {
 		series.cpu_ns[HEAD] = head->cpu_ns;
 		series.cpu_ns[BASE] = head->cpu_ns * needs->cpu_ns[BASE] / needs->cpu_ns[HEAD];
+		series.levelled[BASE] = before;
+		series.levelled[HEAD] = after;
 	}
 	if (bench->wall && has_own_sampler(bench))
 		series.request.sampling.event = SAMPLED_CPU;

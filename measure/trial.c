@@ -100,6 +100,11 @@ void trial_free(Trial *trial)
 	g_free(trial);
 }
 
+void trial_share_warm_up(Trial *trial, bool *is_warm)
+{
+	trial->is_warm = trial->bench->setup ? NULL : is_warm;
+}
+
 const Job *trial_job(const Trial *trial)
 {
 	return trial->job;
@@ -221,9 +226,13 @@ bool trial_set_up(Trial *trial, GError **error)
 	trial->is_set_up = true;
 	fail_take(trial, trial_run_hook(trial, "the setup ", trial->bench->setup, true,
 					&trial->setup_activity));
+	if (trial->is_warm && *trial->is_warm)
+		return interrupt_check(error);
 	for (int i = 0; i < trial->bench->warmups && !trial->failure; i++)
 		if (!warm_up(trial, error))
 			return false;
+	if (trial->is_warm)
+		*trial->is_warm = !trial->failure;
 	return interrupt_check(error);
 }
 

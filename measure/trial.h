@@ -18,6 +18,12 @@ Trial *trial_new(const Build *build, const Job *job, const Reporter *reporter);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
+/*
+ * Trials of one job in one build may share a flag, which starts false and outlives them. Only the
+ * first then warms up, unless the job has a set-up.
+ */
+void trial_share_warm_up(Trial *trial, bool *is_warm);
+
 const Job *trial_job(const Trial *trial);
 /* Why it has failed, or NULL. */
 const Outcome *trial_failure(const Trial *trial);

@@ -18,6 +18,7 @@ struct trial {
 	Contention contention;
 
 	bool is_set_up;
+	bool *is_warm; /* or NULL */
 	Launch *setup; /* keeps alive what the set-up started */
 	bool has_server;
 	Activity setup_activity;

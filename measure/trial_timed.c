@@ -44,8 +44,7 @@ static void invocation_init(Invocation *invocation, const Trial *trial, const ch
 	invocation->workload.environment = (const char *const *)environment->pdata;
 	invocation->arguments = script_arguments(script, &invocation->workload);
 	invocation->workload.arguments = (const char *const *)invocation->arguments;
-	if (!bench_has_results(trial->bench))
-		invocation->workload.watch = request->lists_files ? WATCH_FILES : WATCH_WAITS;
+	invocation->workload.watch = request->lists_files ? WATCH_FILES : WATCH_WAITS;
 }
 
 static void add_number(Outcome *outcome, const char *metric, const char *unit, int64_t value)

@@ -18,6 +18,12 @@
 /* Trimming spares this many pairs, and takes a fifth of the others from each end. */
 #define UNTRIMMED_PAIRS 4
 #define TRIMMED_SHARE 0.2
+#define PLACING_ODDS 100
+/* In halves of the change. No one pair counts for more than the first, or reaches the second. */
+#define WEIGHTIEST_PAIR 1.0
+#define LEAST_LEAD 1.2
+/* Where pairs vary by more than that, one may count for this many standard deviations. */
+#define WIDEST_PAIR 1.5
 
 static const guint looks[] = { PAIRED_FIRST_LOOK, 8, 12, 16, 24, 32, 48, 64, 96, 128, PAIRED_MOST };
 
@@ -206,4 +212,23 @@ bool paired_is_decided(const Evidence *evidence)
 	Judgement judgement = paired_judge(evidence);
 	return judgement.moved ? pairs >= PAIRS_FOR_EXACT_CHANGE
 			       : judgement.verdict == VERDICT_UNCHANGED;
+}
+
+/* Wald's sequential test of two means, with each pair's weight limited for the sake of outliers. */
+bool paired_is_placed(const Evidence *evidence, const Placement *placement)
+{
+	double half = placement->change / 2, noise = placement->deviation / fabs(half);
+	double most = fmax(WEIGHTIEST_PAIR, WIDEST_PAIR * noise), lead = 0;
+	Estimate estimate = estimate_difference(evidence, values_median(evidence->before));
+
+	if (estimate.logarithmic != placement->logarithmic)
+		return false;
+	for (guint i = 0; i < evidence->before.count; i++) {
+		double before = evidence->before.data[i], after = evidence->after.data[i];
+		double difference = estimate.logarithmic ? log(after / before) : after - before;
+
+		lead += CLAMP((difference / half) - 1, -most, most);
+	}
+	return fabs(lead) >= fmax(LEAST_LEAD, log(PLACING_ODDS) * noise * noise / 2) &&
+	       (lead > 0) == (estimate.center / half > 1);
 }

@@ -23,3 +23,13 @@ Judgement paired_judge(const Evidence *evidence);
  * level allows, so it can be asked after each pair.
  */
 bool paired_is_decided(const Evidence *evidence);
+
+/* The sides are expected to differ either by nothing or by `change`, as in a bisection. */
+typedef struct {
+	double change;
+	double deviation; /* of one pair's difference */
+	bool logarithmic; /* both are of logarithms */
+} Placement;
+
+/* Whether the pairs so far tell which, with odds of 100 to 1. It can be asked after each pair. */
+bool paired_is_placed(const Evidence *evidence, const Placement *placement);

@@ -5,6 +5,8 @@
 
 #define MOST_SEARCHES 8
 #define MOST_GAP_PAIRS 48
+/* Half of this is below 1, so that a change just beyond the threshold still gets its comparison. */
+#define SOUGHT_THRESHOLDS 1.5
 /* Beside another, a finding with less than this share of the whole change is a minor one. */
 #define LEAST_MAJOR_SHARE (1.0 / 3)
 
@@ -68,22 +70,38 @@ static bool claim(const Bisection *bisection, GArray *examined, Interval interva
 	return true;
 }
 
+/* As a size, if those are relative. */
+static double threshold_of(const Search *search)
+{
+	double level = search->bisection->ends.before;
+
+	return log1p(tolerance_at(search->problem->metric->tolerance, level) / level);
+}
+
+/* What the findings leave of the ends' change. */
+static double size_of_rest(const Search *search)
+{
+	const Bisection *bisection = search->bisection;
+	double rest = search_size_of(search, &bisection->ends);
+
+	for (guint i = 0; i < bisection->findings->len; i++)
+		rest -= search_size_of(search, &bisection_finding(bisection, i)->judgement);
+	return rest;
+}
+
 /* Whether the findings add up to the ends' change, leaving no room for one beyond the threshold. */
 static bool findings_add_up(const Search *search)
 {
 	const Bisection *bisection = search->bisection;
-	const Judgement *ends = &bisection->ends;
-	double threshold = tolerance_at(search->problem->metric->tolerance, ends->before);
-	double rest = search_size_of(search, ends), margin = search_margin_of(search, ends);
+	double margin = search_margin_of(search, &bisection->ends);
 
-	for (guint i = 0; i < bisection->findings->len; i++) {
-		rest -= search_size_of(search, &bisection_finding(bisection, i)->judgement);
+	for (guint i = 0; i < bisection->findings->len; i++)
 		margin = hypot(
 			margin,
 			search_margin_of(search, &bisection_finding(bisection, i)->judgement));
-	}
 	/* Half of a 99% margin is some 90% on the one side that matters. */
-	return search->is_relative && fabs(rest) + (margin / 2) < log1p(threshold / ends->before);
+	return search->is_relative &&
+	       fabs(size_of_rest(search)) + (margin / 2) < threshold_of(search);
 }
 
 /* The commits between the findings, and then any over which a change was seen in passing. */
@@ -127,6 +145,23 @@ static bool add_finding(Search *search, Interval interval, const Judgement *chan
 	return true;
 }
 
+/* A few pairs rule out most intervals, which spares them a whole comparison. */
+static bool examine(Search *search, Interval interval, GError **error)
+{
+	double sought = copysign(SOUGHT_THRESHOLDS * threshold_of(search), size_of_rest(search));
+	Judgement change;
+
+	if (search->is_relative) {
+		if (!search_place(search, interval, sought, &change, error))
+			return false;
+		if (fabs(search_size_of(search, &change)) < fabs(sought) / 2)
+			return true;
+	}
+	return search_compare(search, &(Question){ interval, .most_pairs = MOST_GAP_PAIRS },
+			      &change, error) &&
+	       (!change.moved || add_finding(search, interval, &change, error));
+}
+
 static void mark_minor_findings(const Search *search)
 {
 	const Bisection *bisection = search->bisection;
@@ -161,6 +196,15 @@ static BisectOutcome outcome_of(const Bisection *bisection)
 									: BISECT_RANGE;
 }
 
+static double estimate_deviation(const Search *search)
+{
+	guint pairs = search->bisection->probes[0].run_count;
+
+	return pairs < 2 ? INFINITY
+			 : search_margin_of(search, &search->bisection->ends) * sqrt(pairs) /
+				   student_critical(VERDICT_LEVEL, pairs - 1);
+}
+
 Bisection *bisect_search(const BisectProblem *problem, GError **error)
 {
 	g_autoptr(Bisection) bisection = g_new0(Bisection, 1);
@@ -168,23 +212,19 @@ Bisection *bisect_search(const BisectProblem *problem, GError **error)
 	g_autoptr(GArray) examined = g_array_new(false, false, sizeof(Interval));
 	Search search = { problem, bisection, seen, false, 0 };
 	Interval interval = { 0, problem->count - 1 };
-	Judgement change;
 
 	bisection->count = problem->count;
 	bisection->probes = g_new0(Probe, problem->count);
 	bisection->findings = g_array_new(false, false, sizeof(Finding));
-	if (!search_compare(&search, &(Question){ interval, NULL, 0 }, &bisection->ends, error))
+	if (!search_compare(&search, &(Question){ .interval = interval }, &bisection->ends, error))
 		return NULL;
 	search.is_relative = bisection->ends.method != METHOD_EXACT && bisection->ends.before > 0 &&
 			     bisection->ends.after > 0;
-	search.spread =
-		search_margin_of(&search, &bisection->ends) * sqrt(bisection->probes[0].run_count);
+	search.deviation = estimate_deviation(&search);
 	if (bisection->ends.moved && !add_finding(&search, interval, &bisection->ends, error))
 		return NULL;
 	while (bisection->ends.moved && next_interval(&search, examined, &interval))
-		if (!search_compare(&search, &(Question){ interval, NULL, MOST_GAP_PAIRS }, &change,
-				    error) ||
-		    (change.moved && !add_finding(&search, interval, &change, error)))
+		if (!examine(&search, interval, error))
 			return NULL;
 	mark_minor_findings(&search);
 	bisection->outcome = outcome_of(bisection);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "stats/verdict.h"
+#include "stats/paired.h"
 
 typedef enum {
 	PROBE_UNTRIED, /* the commit was not tried */
@@ -30,6 +30,8 @@ typedef struct {
 	Interval interval;
 	const Tolerance *tolerance; /* NULL for the metric's */
 	guint most_pairs;	    /* 0 for as many as the test allows */
+	const Placement
+		*placement; /* NULL unless it need only be told on which side a change lies */
 } Question;
 
 /* Arrays have the older commit first. */

@@ -6,11 +6,12 @@
 typedef struct {
 	char *key;
 	Build *build;
+	bool is_warm;
 } Member;
 
 struct build_pool {
 	const BuildSetup *setup;
-	const Variant *variant;
+	const Job *job;
 	GPtrArray *members; /* the last used last */
 };
 
@@ -23,11 +24,11 @@ static void member_free(void *data)
 	g_free(member);
 }
 
-BuildPool *build_pool_new(const BuildSetup *setup, const Variant *variant)
+BuildPool *build_pool_new(const BuildSetup *setup, const Job *job)
 {
 	BuildPool *pool = g_new(BuildPool, 1);
 
-	*pool = (BuildPool){ setup, variant, g_ptr_array_new_with_free_func(member_free) };
+	*pool = (BuildPool){ setup, job, g_ptr_array_new_with_free_func(member_free) };
 	return pool;
 }
 
@@ -54,7 +55,7 @@ static Build *build_commit(const BuildPool *pool, const CommitRange *range, guin
 	report(pool->setup->reporter, REPORT_NOTE, "trying %.12s (%s)", commit->id,
 	       commit->subject ? commit->subject : "");
 	if (!range->host)
-		return build_obtain(pool->setup, commit, pool->variant, error);
+		return build_obtain(pool->setup, commit, pool->job->variant, error);
 
 	/* As a part of the build's command, the pin also keeps the build apart in the cache. */
 	Recipe recipe = *pool->setup->recipe;
@@ -66,7 +67,7 @@ static Build *build_commit(const BuildPool *pool, const CommitRange *range, guin
 
 	recipe.build_command = command;
 	setup.recipe = &recipe;
-	return build_obtain(&setup, host, pool->variant, error);
+	return build_obtain(&setup, host, pool->job->variant, error);
 }
 
 static Member *obtain(BuildPool *pool, const CommitRange *range, guint position, GError **error)
@@ -88,7 +89,7 @@ static Member *obtain(BuildPool *pool, const CommitRange *range, guint position,
 		return NULL;
 
 	Member *member = g_new(Member, 1);
-	*member = (Member){ g_steal_pointer(&key), build };
+	*member = (Member){ g_steal_pointer(&key), build, false };
 	g_ptr_array_add(members, member);
 	return member;
 }
@@ -99,4 +100,15 @@ const Build *build_pool_build(BuildPool *pool, const CommitRange *range, guint p
 	const Member *member = obtain(pool, range, position, error);
 
 	return member ? member->build : NULL;
+}
+
+Trial *build_pool_new_trial(BuildPool *pool, const CommitRange *range, guint position,
+			    GError **error)
+{
+	Member *member = obtain(pool, range, position, error);
+	Trial *trial = member ? trial_new(member->build, pool->job, pool->setup->reporter) : NULL;
+
+	if (trial)
+		trial_share_warm_up(trial, &member->is_warm);
+	return trial;
 }

@@ -32,10 +32,12 @@ Evaluator *evaluator_new(Runner *runner, BisectTarget target, const CommitRange 
 	evaluator->runner = runner;
 	evaluator->job = runner->jobs->pdata[0];
 	evaluator->target = target;
-	evaluator->pool = build_pool_new(&runner->setup, evaluator->job->variant);
+	evaluator->pool = build_pool_new(&runner->setup, evaluator->job);
 	evaluator->history = history;
 	evaluator->params = params_new();
 	evaluator->readings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	evaluator->tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						  (GDestroyNotify)pair_table_free);
 
 	g_autofree char *path = journal_path(evaluator, range);
 	evaluator->journal = journal_open(path, runner->setup.rebuilds, error);
@@ -49,6 +51,7 @@ void evaluator_free(Evaluator *evaluator)
 	build_pool_free(evaluator->pool);
 	journal_free(evaluator->journal);
 	g_hash_table_unref(evaluator->readings);
+	g_hash_table_unref(evaluator->tables);
 	g_array_unref(evaluator->params);
 	g_free(evaluator->benchmark);
 	g_free(evaluator->title);
@@ -67,15 +70,16 @@ bool evaluator_checks_success(const Evaluator *evaluator)
 static bool open_trials(Evaluator *evaluator, const CommitRange *range, Interval interval,
 			Trial *sides[SIDE_COUNT], GError **error)
 {
-	for (int side = 0; side < SIDE_COUNT; side++) {
-		const Build *build = build_pool_build(
-			evaluator->pool, range, side == BASE ? interval.from : interval.to, error);
+	return (sides[BASE] = build_pool_new_trial(evaluator->pool, range, interval.from, error)) &&
+	       (sides[HEAD] = build_pool_new_trial(evaluator->pool, range, interval.to, error));
+}
 
-		if (!build)
-			return false;
-		sides[side] = trial_new(build, evaluator->job, evaluator_reporter(evaluator));
-	}
-	return true;
+static char *key_of(const CommitRange *range, Interval interval)
+{
+	g_autofree char *from = build_pool_key(range, interval.from);
+	g_autofree char *to = build_pool_key(range, interval.to);
+
+	return g_strjoin("..", from, to, NULL);
 }
 
 /* Puts the pairs in a record of the journal. There are none if either commit fails, or lacks the
@@ -84,12 +88,13 @@ static bool run_pairs(Evaluator *evaluator, const Question *question, const Tole
 		      json_t *record, GError **error)
 {
 	const PairFocus focus = { evaluator->benchmark, evaluator->params, evaluator->metric,
-				  *tolerance };
+				  *tolerance, question->placement };
 	const PairPlan plan = { .kind = evaluator->kind,
 				.rules = { evaluator->runner->setup.recipe->thresholds, 1, &focus },
 				.most_pairs = question->most_pairs,
 				.leaves_no_values = true,
-				.is_brief = true };
+				.is_brief = true,
+				.precedent = &evaluator->precedent };
 	TrialPair trials = { .reporter = evaluator_reporter(evaluator) };
 	g_autoptr(PairTable) table =
 		open_trials(evaluator, evaluator->range, question->interval, trials.sides, error)
@@ -116,7 +121,11 @@ static bool run_pairs(Evaluator *evaluator, const Question *question, const Tole
 			measurement_find(benchmark->head->measurements, evaluator->metric)->exact));
 	trial_free(trials.sides[BASE]);
 	trial_free(trials.sides[HEAD]);
-	return table != NULL;
+	if (!values || question->placement)
+		return table != NULL;
+	g_hash_table_insert(evaluator->tables, key_of(evaluator->range, question->interval),
+			    g_steal_pointer(&table));
+	return true;
 }
 
 static GArray *read_values(const json_t *record, const char *key)
@@ -136,9 +145,7 @@ static bool answer_by_pairs(Evaluator *evaluator, const Question *question, Answ
 {
 	const Tolerance *tolerance =
 		question->tolerance ? question->tolerance : &evaluator->rules.tolerance;
-	g_autofree char *from = build_pool_key(evaluator->range, question->interval.from);
-	g_autofree char *to = build_pool_key(evaluator->range, question->interval.to);
-	g_autofree char *key = g_strjoin("..", from, to, NULL);
+	g_autofree char *key = key_of(evaluator->range, question->interval);
 	g_autoptr(json_t) record = journal_replay(evaluator->journal, key);
 
 	if (!record && (!run_pairs(evaluator, question, tolerance, record = json_object(), error) ||
@@ -261,30 +268,39 @@ static bool take_profiles(const Evaluator *evaluator, Trial *trial, MetricMove *
 	return aggregates != NULL;
 }
 
-static bool count_once(TrialPair *trials, GError **error)
+static bool run_each_once(TrialPair *trials, RunKind kind, GError **error)
 {
 	for (int side = 0; side < SIDE_COUNT; side++)
 		if (!trial_pair_set_up(trials, side, error) ||
-		    !trial_run_until(trials->sides[side], RUN_PROFILED, 1, error))
+		    !trial_run_until(trials->sides[side], kind, 1, error))
 			return false;
 	return true;
 }
 
-/* The search kept only its own metric, and the choice of profile takes the others too. */
-static bool pair_and_sample(const Evaluator *evaluator, TrialPair *trials, MetricMove *move,
-			    GError **error)
+/*
+ * The choice of profile takes all the metrics of the step's pairs. `known` is NULL if the journal
+ * answered for those, as it keeps only one. A timed run tells which benchmarks a harness has.
+ */
+static bool sample(const Evaluator *evaluator, const PairTable *known, TrialPair *trials,
+		   MetricMove *move, GError **error)
 {
 	const PairFocus focus = { evaluator->benchmark, evaluator->params, evaluator->metric,
-				  evaluator->rules.tolerance };
+				  evaluator->rules.tolerance, NULL };
 	const PairPlan plan = { .kind = RUN_TIMED,
 				.rules = { evaluator->runner->setup.recipe->thresholds, 1, &focus },
 				.is_brief = true };
-	g_autoptr(PairTable) table = pairs_measure(trials, &plan, error);
-	const PairedBenchmark *benchmark =
-		table ? pair_table_find(table, evaluator->benchmark, evaluator->params) : NULL;
+	g_autoptr(PairTable) fresh = NULL;
 
+	if (!known)
+		known = fresh = pairs_measure(trials, &plan, error);
+	if (!known || (!fresh && bench_has_results(evaluator->job->bench) &&
+		       !run_each_once(trials, RUN_TIMED, error)))
+		return false;
+
+	const PairedBenchmark *benchmark =
+		pair_table_find(known, evaluator->benchmark, evaluator->params);
 	if (!benchmark)
-		return table != NULL;
+		return true;
 	*move = move_of_pairs(move->metric, move->judgement, benchmark->pairs);
 	return profiling_explain_move(trials, move, benchmark, error);
 }
@@ -293,6 +309,7 @@ bool evaluator_profile(Evaluator *evaluator, const CommitRange *range, Interval 
 		       MetricMove *move, GPtrArray *const profiles[2], GError **error)
 {
 	bool counts = bench_is_exact(evaluator->job->bench);
+	g_autofree char *key = key_of(range, step);
 	TrialPair trials = { .reporter = evaluator_reporter(evaluator) };
 
 	if (counts && add_stored_profile(evaluator, range, step.from, profiles[BASE]) &&
@@ -301,8 +318,9 @@ bool evaluator_profile(Evaluator *evaluator, const CommitRange *range, Interval 
 	g_ptr_array_set_size(profiles[BASE], 0);
 
 	bool is_done = open_trials(evaluator, range, step, trials.sides, error) &&
-		       (counts ? count_once(&trials, error)
-			       : pair_and_sample(evaluator, &trials, move, error)) &&
+		       (counts ? run_each_once(&trials, RUN_PROFILED, error)
+			       : sample(evaluator, g_hash_table_lookup(evaluator->tables, key),
+					&trials, move, error)) &&
 		       take_profiles(evaluator, trials.sides[BASE], move, profiles[BASE], error) &&
 		       take_profiles(evaluator, trials.sides[HEAD], move, profiles[HEAD], error);
 

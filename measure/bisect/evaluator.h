@@ -5,8 +5,8 @@
 #include "measure/bisect/build_pool.h"
 #include "measure/bisect/journal.h"
 #include "measure/bisect/target.h"
+#include "measure/pairs.h"
 #include "measure/stored.h"
-#include "measure/trial.h"
 
 typedef struct {
 	Runner *runner;
@@ -25,6 +25,8 @@ typedef struct {
 	History *history;
 	const CommitRange *range;
 	GHashTable *readings; /* by build_pool_key() */
+	GHashTable *tables;   /* the latest PairTable of each interval, by key_of() */
+	Precedent precedent;
 	bool counts_builds, is_noisy;
 } Evaluator;
 

@@ -99,8 +99,13 @@ bool search_explain(Evaluator *evaluator, const CommitRange *range, const Rename
 	GPtrArray *const named[] = { before, after };
 	const Measurement metric = { .metric = evaluator->metric, .unit = evaluator->unit };
 	MetricMove move = { .metric = &metric, .judgement = step->judgement };
+	const Revision *head = range_commit(range, step->to);
 	g_autoptr(GError) problem = NULL;
 
+	report(evaluator_reporter(evaluator), REPORT_NOTE,
+	       "the change came %s %.12s (%s); looking for its cause",
+	       step->to == step->from + 1 ? "with" : "no later than", head->id,
+	       head->subject ? head->subject : "");
 	if (!evaluator_profile(evaluator, range, (Interval){ step->from, step->to }, &move, named,
 			       error))
 		return false;

@@ -1,8 +1,5 @@
 #include "measure/bisect/narrowing.h"
 
-#include "stats/paired.h"
-
-#define FEWEST_PLACING_PAIRS 3
 #define MOST_PLACING_PAIRS 24
 #define MOST_CONFIRMING_PAIRS 96
 #define MOST_ATTEMPTS 3
@@ -30,18 +27,6 @@ double search_margin_of(const Search *search, const Judgement *judgement)
 	return (to_size(search, judgement, judgement->high) -
 		to_size(search, judgement, judgement->low)) /
 	       2;
-}
-
-/* The ends have shown how pairs vary, and so how many tell none of a change from all of it. */
-static guint pairs_to_place(const Search *search, double change)
-{
-	double root = search->spread / (change / 2);
-
-	if (isnan(change))
-		return 1;
-	return isfinite(root)
-		       ? (guint)CLAMP(ceil(root * root), FEWEST_PLACING_PAIRS, MOST_PLACING_PAIRS)
-		       : MOST_PLACING_PAIRS;
 }
 
 static Tolerance tolerance_of_size(const Search *search, double size)
@@ -147,6 +132,17 @@ static bool excludes(const Search *search, const Judgement *judgement, double si
 	       size > to_size(search, judgement, judgement->high);
 }
 
+bool search_place(Search *search, Interval interval, double size, Judgement *part, GError **error)
+{
+	const Tolerance half = tolerance_of_size(search, size / 2);
+	const Placement placement = { size, search->deviation, search->is_relative };
+
+	return search_compare(
+		search,
+		&(Question){ interval, &half, isnan(size) ? 1 : MOST_PLACING_PAIRS, &placement },
+		part, error);
+}
+
 /*
  * Keeps the half that holds more of the change, until no commit is left to try or the change in it,
  * `*left`, is below `least`. That is NAN where an end timed out.
@@ -159,12 +155,8 @@ static bool halve(Search *search, const Finding *whole, Interval *interval, doub
 	Judgement part;
 
 	while (!(fabs(*left) < least) && choose_probe(probes, *interval, &position)) {
-		const Tolerance half = tolerance_of_size(search, *left / 2);
-		const Question question = { { interval->from, position },
-					    &half,
-					    pairs_to_place(search, *left) };
-
-		if (!search_compare(search, &question, &part, error))
+		if (!search_place(search, (Interval){ interval->from, position }, *left, &part,
+				  error))
 			return false;
 		if (part.verdict == VERDICT_INCOMPARABLE)
 			continue;
@@ -195,8 +187,9 @@ static bool look_beside(Search *search, const Finding *whole, Interval *interval
 	for (size_t i = 0; !*is_found && i < G_N_ELEMENTS(sides); i++) {
 		if (sides[i].from == sides[i].to)
 			continue;
-		if (!search_compare(search, &(Question){ sides[i], &half, MOST_PLACING_PAIRS },
-				    &part, error))
+		if (!search_compare(search,
+				    &(Question){ sides[i], &half, MOST_PLACING_PAIRS, NULL }, &part,
+				    error))
 			return false;
 		*is_found = search_size_of(search, &part) / size > MOST_OF_IT;
 		if (*is_found)
@@ -240,7 +233,8 @@ bool search_narrow(Search *search, Finding *finding, GError **error)
 		bool is_narrower = interval.from != finding->from || interval.to != finding->to;
 		/* Fresh pairs, since those that chose the interval are biased in its favour. */
 		if (!is_too_small && is_narrower &&
-		    !search_compare(search, &(Question){ interval, &floor, MOST_CONFIRMING_PAIRS },
+		    !search_compare(search,
+				    &(Question){ interval, &floor, MOST_CONFIRMING_PAIRS, NULL },
 				    &step, error))
 			return false;
 		if (!is_too_small && moves_alike(search, &step, &finding->judgement)) {

@@ -8,11 +8,15 @@ typedef struct {
 	Bisection *bisection;
 	GArray *changes_seen; /* of Interval: any comparison's, if it went beyond the threshold */
 	bool is_relative;     /* sizes are logarithms of ratios, and otherwise differences */
-	double spread; /* the size of half the interval that one pair of the two ends would give */
+	double deviation;     /* of the size that one pair of the two ends gave */
 } Search;
 
 /* Asks the problem, and notes what that showed of both commits. */
 bool search_compare(Search *search, const Question *question, Judgement *judgement, GError **error);
+
+/* The same, but only until it is clear whether the interval holds a change of that size, or none.
+ */
+bool search_place(Search *search, Interval interval, double size, Judgement *part, GError **error);
 
 /* The signed size of a change; NAN if either commit has no value. */
 double search_size_of(const Search *search, const Judgement *judgement);

@@ -114,9 +114,8 @@ static void note_failure(Evaluator *evaluator, const char *id, const char *messa
 
 static GPtrArray *run_alone(Evaluator *evaluator, guint position, int count, GError **error)
 {
-	const Build *build = build_pool_build(evaluator->pool, evaluator->range, position, error);
 	g_autoptr(Trial) trial =
-		build ? trial_new(build, evaluator->job, evaluator_reporter(evaluator)) : NULL;
+		build_pool_new_trial(evaluator->pool, evaluator->range, position, error);
 
 	return trial &&
 			       trial_run_until(trial, RUN_TIMED,

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # How often measuring in pairs is right, live, beside processes that thrash memory in bursts.
-# Profiles are taken after the answer and would take most of the time, so only the jobs take any.
+# Profiles are taken after the answer and would take most of the time, so only the jobs and bisections take any.
 #
 #   TRIALS     for each figure (default 100); bisecting takes a fifth as many
 #   PARTS      any of "together turns jobs bisect" (default: all)
 #   THRASHERS  how many neighbours (default 2)
-#   EARLIER    another flamedex, which also bisects in every third trial
+#   EARLIER    another flamedex, which also bisects in every second trial
 #   DETAILS    a file that gets a line for each comparison
 set -euo pipefail
 
@@ -131,20 +131,23 @@ part_jobs() {
 	print_row '  creep in the log, up to' "$(jq -rs 'map(select(.kind == "creep").commit) | unique | join(" ")' changes)" 'any of c22 to c40'
 }
 
-# bisect_with PROGRAM TRIAL: prints whether it named the commit, and its milliseconds.
+# bisect_with PROGRAM TRIAL: prints whether it named the commit, and the milliseconds until it did and until it ended.
 bisect_with() {
-	local first=$(($2 * 7 % 39)) start=${EPOCHREALTIME/./} culprit
+	local first=$(($2 * 7 % 39)) start=${EPOCHREALTIME/./} line named='' is_right=0
 	rm -rf site cache
-	culprit=$("$1" -q -C sort --site "$scratch/site" -c bench.work.collector=none \
-		bisect "c$first" "c$((first + 40))" --metric cpu --format json | jq -r .culprit) || :
-	[ "$culprit" = "$(git -C sort rev-parse c40)" ] && culprit=1 || culprit=0
-	echo "$culprit $(((${EPOCHREALTIME/./} - start) / 1000))"
+	while read -r line; do
+		[[ $line != *'the change came with'* ]] || named=${EPOCHREALTIME/./}
+	done < <("$1" -C sort --site "$scratch/site" bisect "c$first" "c$((first + 40))" --metric cpu --format json 2>&1 >result)
+	local end=${EPOCHREALTIME/./}
+	[ "$(jq -r .culprit result)" != "$(git -C sort rev-parse c40)" ] || is_right=1
+	echo "$is_right $(((${named:-$end} - start) / 1000)) $(((end - start) / 1000))"
 }
 
 # print_bisections FILE TITLE AIM
 print_bisections() {
 	print_row "  $2: names the commit" "$(awk '{ right += $1 } END { print right " of " NR }' "$1")" "$3"
-	print_row "  $2: seconds, mean" "$(awk '{ sum += $2 } END { printf "%.1f", sum / NR / 1000 }' "$1")" ''
+	print_row "  $2: seconds until then, mean" "$(awk '{ sum += $2 } END { printf "%.1f", sum / NR / 1000 }' "$1")" ''
+	print_row "  $2: with the cause" "$(awk '{ sum += $3 } END { printf "%.1f", sum / NR / 1000 }' "$1")" ''
 }
 
 part_bisect() {
@@ -154,8 +157,8 @@ part_bisect() {
 	for ((i = 0; i < 80; i++)); do commit sort $((i < 40 ? 100 : 105)) "c$i"; done
 	echo 'Bisecting 5% among 40 commits'
 	for ((i = 0; i < (trials + 4) / 5; i++)); do
-		bisect_with flamedex $i >>ours
-		[ -z "${EARLIER:-}" ] || ((i % 3 != 1)) || bisect_with "$EARLIER" $i >>earlier
+		bisect_with flamedex $i | tee -a "${DETAILS:-/dev/null}" >>ours
+		[ -z "${EARLIER:-}" ] || ((i % 2)) || bisect_with "$EARLIER" $i | tee -a "${DETAILS:-/dev/null}" >>earlier
 	done
 	print_bisections ours 'this build' 'at least 95%'
 	[ ! -s earlier ] || print_bisections earlier 'the earlier one' ''

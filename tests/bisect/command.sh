@@ -46,6 +46,7 @@ test_a_planted_regression_ends_on_its_commit_and_function() {
 	expect_culprit v3
 	expect_result '.range | join(" ")' "$(id_of v3)"
 	grep -q 'no profile' stderr && skip "nothing can be sampled here"
+	expect_contains stderr "the change came with $(id_of v3 | cut -c 1-12) (v3)"
 	expect_result '.functions[0].name' parse
 
 	local page=(project/flamedex-site/bisect/*)
@@ -54,6 +55,17 @@ test_a_planted_regression_ends_on_its_commit_and_function() {
 	mv "${page[0]}" first
 	flame -q site
 	diff -r first "${page[0]}"
+}
+
+# The ends are each read once. They and the suspect get six pairs, and each of the two probes two.
+test_a_build_is_warmed_up_once_and_a_clear_probe_takes_two_pairs() {
+	new_project
+	commit_costs v 100 100 120 120
+	configure_costs
+	expect_exit 0 flame bisect --bench BenchmarkSort/64 --metric time --format json v1 v4 -c bench.suite.warmup=20
+	expect_culprit v3
+	expect_equal "$(count_traced 'run v1') $(count_traced 'run v2') $(count_traced 'run v3')" \
+		"$((20 + 1 + 6 + 2)) $((20 + 2 + 2 + 6)) $((20 + 2 + 6))"
 }
 
 test_an_exact_metric_takes_few_builds_and_is_not_measured_twice() {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "measure/bisect/bisection.h"
-#include "stats/paired.h"
 #include "tests/compare/numbers.h"
 
 #define LENGTH 200
@@ -70,6 +69,7 @@ static inline bool past_compare(const Question *question, Answer *answer, void *
 		evidence.before = (Values){ values[0], pair + 1 };
 		evidence.after = (Values){ values[1], pair + 1 };
 	} while (!paired_is_decided(&evidence) &&
+		 !(question->placement && paired_is_placed(&evidence, question->placement)) &&
 		 answer->pair_count < (question->most_pairs ? question->most_pairs : PAIRED_MOST));
 	answer->judgement = verdict_judge(&evidence);
 	return true;

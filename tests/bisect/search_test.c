@@ -131,18 +131,40 @@ TEST(several_steps_are_each_named)
 
 TEST(a_small_step_beside_a_large_one_is_reported_too)
 {
-	g_autoptr(GArray) noise = make_up_noise(1, 0.01, 4000);
-	Past past = past_flat();
+	for (guint seed = 0; seed < 20; seed++) {
+		g_autoptr(GArray) noise = make_up_noise(seed, 0.01, 4000);
+		guint small = seed & 1 ? 170 : 40;
+		Past past = past_flat();
 
-	past.noise = values_of(noise);
-	past_step(&past, 40, 1.044);
-	past_step(&past, 150, 1.146);
+		past.noise = values_of(noise);
+		past_step(&past, small, seed & 2 ? 1 / 1.05 : 1.044);
+		past_step(&past, 150, seed & 2 ? 1.25 : 1.146);
 
-	g_autoptr(Bisection) result = past_search(&past);
-	assert_int_equal(result->outcome, BISECT_CULPRIT);
-	assert_finding(result, 0, FINDING_STEP, 39, 40);
-	assert_finding(result, 1, FINDING_STEP, 149, 150);
-	assert_ptr_equal(bisection_sole_finding(result), bisection_finding(result, 1));
+		g_autoptr(Bisection) result = past_search(&past);
+		assert_int_equal(result->outcome, BISECT_CULPRIT);
+		assert_finding(result, small > 150, FINDING_STEP, small - 1, small);
+		assert_finding(result, small < 150, FINDING_STEP, 149, 150);
+		assert_ptr_equal(bisection_sole_finding(result),
+				 bisection_finding(result, small < 150));
+	}
+}
+
+/* Eight probes, and the two ends and the suspect with some ten pairs each. */
+TEST(pairs_that_ran_together_place_a_probe_in_two_or_three)
+{
+	const guint histories = 100;
+	guint run_count = 0;
+
+	for (guint seed = 0; seed < histories; seed++) {
+		g_autoptr(GArray) noise = make_up_noise(seed, 0.015, 1000);
+		Past past = past_flat();
+
+		past.noise = values_of(noise);
+		past_step(&past, 1 + (2 * seed), 1.05);
+		assert_culprit(&past, 1 + (2 * seed), VERDICT_REGRESSED);
+		run_count += past.run_count;
+	}
+	assert_in_range(run_count / histories, 1, 2 * ((8 * 3) + (2 * 10)));
 }
 
 TEST(steps_that_cancel_are_reported_if_a_probe_fell_between_them)
@@ -207,6 +229,7 @@ int main(void)
 		cmocka_unit_test(a_time_out_counts_as_slow),
 		cmocka_unit_test(several_steps_are_each_named),
 		cmocka_unit_test(a_small_step_beside_a_large_one_is_reported_too),
+		cmocka_unit_test(pairs_that_ran_together_place_a_probe_in_two_or_three),
 		cmocka_unit_test(steps_that_cancel_are_reported_if_a_probe_fell_between_them),
 		cmocka_unit_test(a_drift_blames_no_commit),
 		cmocka_unit_test(a_misplaced_commit_is_caught_by_the_confirmation),

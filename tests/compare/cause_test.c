@@ -149,6 +149,27 @@ TEST(a_slower_machine_or_a_few_samples_name_nothing)
 	assert_null(few.function);
 }
 
+static bool is_plain(const Stack *before, const Stack *after)
+{
+	g_autoptr(GPtrArray) base = make_side(before), head = make_side(after);
+
+	return cause_is_plain(&(CauseQuery){ { base, head }, "samples", NULL, true, NAN });
+}
+
+TEST(a_cause_is_plain_only_far_beyond_doubt_and_not_for_a_new_name)
+{
+	const Stack *before = STACKS({ "main:90;scan:11", 1000 }, { "main:99;print:60", 3000 });
+	const Stack *likely = STACKS({ "main:90;scan:11", 1350 }, { "main:99;print:60", 3000 });
+	g_auto(Cause) cause = find(before, likely, NULL, true);
+
+	assert_string_equal(cause.function, "scan");
+	assert_false(is_plain(before, likely));
+	assert_true(is_plain(before,
+			     STACKS({ "main:90;scan:11", 1800 }, { "main:99;print:60", 3000 })));
+	assert_false(is_plain(before,
+			      STACKS({ "main:90;seek:11", 1000 }, { "main:99;print:60", 3200 })));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -161,6 +182,7 @@ int main(void)
 		cmocka_unit_test(without_a_diff_it_is_the_deepest_own_frame),
 		cmocka_unit_test(a_cost_that_was_hardly_seen_before_is_no_noise),
 		cmocka_unit_test(a_slower_machine_or_a_few_samples_name_nothing),
+		cmocka_unit_test(a_cause_is_plain_only_far_beyond_doubt_and_not_for_a_new_name),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,4 +105,22 @@ test_setups_that_write_to_one_file_are_repeated_for_each_turn() {
 	expect_equal "$(row time verdict) $(row time 'change * 100 | round')" 'regressed 50'
 }
 
+# A neighbour takes half of the one core, and every third figure is the undisturbed one.
+test_a_harness_that_waited_for_a_core_runs_again_and_its_least_time_counts() {
+	two_commits 1000 1050
+	configure <<-'END'
+		[bench "b"]
+		command = ./act spin 60; echo >>count; set -- $(wc -l <count) $(cat steps)
+		    echo "BenchmarkTime 1 $(($2 + $1 % 3 * $1 * 100)) ns/op"
+		results = stdout
+	END
+	taskset -cp "$(taskset -cp $BASHPID | grep -oE '[0-9]+$')" $BASHPID
+	"$scratch/act" spin 60000 &
+	end_with_test $!
+	compare
+	expect_contains stderr '6 of them ran again'
+	expect_equal "$(row time verdict) $(row time 'change * 1000 | round')" 'regressed 50'
+	expect_equal "$(runs '.pairs[]?.metrics.time.after | unique[]')" 1050
+}
+
 run_tests
