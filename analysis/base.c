@@ -21,7 +21,7 @@ static const char *find_paired_base(Analysis *analysis, const Entry *entry, cons
 	const char *nearest = NULL;
 	guint least = G_MAXUINT;
 
-	for (const Link *link = level->links; link; link = link->next) {
+	for (const Link *link = level->context->links; link; link = link->next) {
 		guint commits = count_commits(analysis, entry, link);
 
 		if (commits && commits < least) {
@@ -39,7 +39,7 @@ static bool can_be_base(const Summary *summary, LevelKey key)
 
 	if (key.metric)
 		return summary_find(summary, key.series, key.metric);
-	return first < summary->count && summary->levels[first].status == STATUS_OK;
+	return first < summary->count && summary->levels[first].context->status == STATUS_OK;
 }
 
 /* The id of what one level of a revision is judged against, or NULL. */

@@ -29,7 +29,7 @@ static const Link *choose_link(Analysis *analysis, const Entry *entry, const Ent
 	const Entry *furthest = entry;
 	const Link *chosen = NULL;
 
-	for (const Link *link = level ? level->links : NULL; link; link = link->next) {
+	for (const Link *link = level ? level->context->links : NULL; link; link = link->next) {
 		const Entry *to = analysis_entry(analysis, link->base);
 
 		if (to && isfinite(link->ratio.value) && leads_to(furthest->older, to) &&

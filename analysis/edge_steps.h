@@ -7,4 +7,4 @@
 #include "analysis/trend.h"
 
 /* For each trend that has any, an array of such steps, as far as later points bear them out. */
-GHashTable *edge_steps_find(const Window *window, const GPtrArray *trends);
+GHashTable *edge_steps_find(Analysis *analysis, const GPtrArray *trends);

@@ -33,7 +33,7 @@ GHashTable *landmarks_find(Analysis *analysis)
 		bool is_kept = entry->labels->len || position + 1 == window->shown.end;
 
 		for (guint i = 0; i < summary->count; i++)
-			is_kept |= summary->levels[i].has_profiles &&
+			is_kept |= summary->levels[i].context->has_profiles &&
 				   g_hash_table_add(profiled, (void *)summary->keys[i].series);
 		if (is_kept)
 			keep(landmarks, entry);

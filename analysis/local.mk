@@ -38,6 +38,7 @@ libflamedex_a_SOURCES += \
 	analysis/totals.c \
 	analysis/trend.c analysis/trend.h \
 	analysis/trend_chain.c \
+	analysis/trend_jumps.c \
 	analysis/trend_parts.h \
 	analysis/trend_steps.c \
 	analysis/window.c analysis/window.h

@@ -12,7 +12,7 @@ static bool measures_setting(const Summary *summary, const Run *like)
 	for (guint i = 0; i < summary->count; i++) {
 		const Run *other = summary->keys[i].series->like;
 
-		if (summary->levels[i].status == STATUS_OK &&
+		if (summary->levels[i].context->status == STATUS_OK &&
 		    g_str_equal(other->variant, like->variant) &&
 		    g_str_equal(other->environment, like->environment))
 			return true;
@@ -41,7 +41,7 @@ GPtrArray *series_list_removed(Analysis *analysis, const Entry *entry)
 		const Series *series = before->keys[i].series;
 
 		if (summary_find_series(before, series) == i &&
-		    before->levels[i].status == STATUS_OK &&
+		    before->levels[i].context->status == STATUS_OK &&
 		    summary_find_series(now, series) == now->count &&
 		    measures_setting(now, series->like))
 			g_ptr_array_add(removed, (void *)series);
@@ -116,16 +116,6 @@ bool change_is_undone_by(double regression, double improvement)
 	return change_size(improvement) >= (1 - LEAST_REMAINING) * change_size(regression);
 }
 
-/* Only a step at the newest end of a series can lack the points for that. */
-static bool has_held(const Trend *trend, const Step *step)
-{
-	guint count = 0;
-
-	for (guint i = step->to; i < trend->points->len && count < CHANGE_POINT_SHORTEST_LEVEL; i++)
-		count += trend_point(trend, i)->metric != NULL;
-	return count == CHANGE_POINT_SHORTEST_LEVEL;
-}
-
 static int compare_oldest_first(const void *a, const void *b)
 {
 	return ORDER_OF(((const Step *)a)->position, ((const Step *)b)->position);
@@ -146,7 +136,7 @@ static void add_trend(const Moves *moves, const Window *window, const Trend *tre
 		const Step *step = &g_array_index(steps, Step, i);
 		Move move = { *step, step_change(step),
 			      .is_confirmed = step->kind != STEP_BETWEEN_JOBS ||
-					      step->metric->exact || has_held(trend, step) };
+					      step->metric->exact || step->has_held };
 
 		if (step->verdict == VERDICT_REGRESSED) {
 			g_array_append_val(open, move);
@@ -212,12 +202,12 @@ static GArray *find_failures(const Window *window)
 
 			if (!level)
 				continue;
-			if (level->status == STATUS_OK)
+			if (level->context->status == STATUS_OK)
 				break;
 			failure.since = window_entry(window, at);
 			if (!failure.entry) {
 				failure.entry = failure.since;
-				failure.status = (Status)level->status;
+				failure.status = (Status)level->context->status;
 			}
 		}
 		/* A section that fails is stored under its own name, which its good runs lack. */
@@ -229,7 +219,7 @@ static GArray *find_failures(const Window *window)
 
 Outstanding *outstanding_of_trends(const Window *window, const GPtrArray *trends)
 {
-	g_autoptr(GHashTable) at_edges = edge_steps_find(window, trends);
+	g_autoptr(GHashTable) at_edges = edge_steps_find(window->analysis, trends);
 	g_autoptr(GArray) regressions = g_array_new(false, false, sizeof(Move));
 	g_autoptr(GArray) improvements = g_array_new(false, false, sizeof(Move));
 	g_autoptr(GArray) undone = g_array_new(false, false, sizeof(Move));
@@ -261,9 +251,12 @@ Outstanding *outstanding_find(const Window *window)
 	for (guint i = 0; i < series->len; i++) {
 		g_autoptr(GPtrArray) metrics = window_list_metrics(window, series->pdata[i]);
 
-		for (guint j = 0; j < metrics->len; j++)
-			g_ptr_array_add(trends,
-					trend_new(window, series->pdata[i], metrics->pdata[j]));
+		for (guint j = 0; j < metrics->len; j++) {
+			Trend *trend = trend_new(window, series->pdata[i], metrics->pdata[j]);
+
+			trend_drop_points(trend);
+			g_ptr_array_add(trends, trend);
+		}
 	}
 	return outstanding_of_trends(window, trends);
 }

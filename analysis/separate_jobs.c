@@ -33,7 +33,7 @@ static void add_history(Past *past, Row *row, const Series *series)
 	for (guint back = 0; first > 0 && (summary = summary_before(past, back)); back++) {
 		const Level *level = summary_find(summary, series, row->before.measurement);
 
-		if (level && run_same_workload(level->conditions, row->before.run))
+		if (level && run_same_workload(level->context->conditions, row->before.run))
 			values[--first] = level->value;
 	}
 	g_array_append_vals(row->history, values + first, CHANGE_POINT_REACH - first);

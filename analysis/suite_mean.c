@@ -31,8 +31,10 @@ static const Measurement *choose_metric(const GPtrArray *trends)
  * A series that skipped revisions keeps its level through them, so it counts there too. Otherwise a
  * revision that measured one benchmark would move the mean by all of that one's change.
  */
-static void add_trend(const Trend *trend, Range shown, double *growths, guint *counts)
+static void add_trend(const Window *window, const Trend *whole, double *growths, guint *counts)
 {
+	g_autoptr(Trend) trend = trend_excerpt(whole, window);
+	Range shown = window->shown;
 	const Point *previous = NULL;
 
 	for (guint i = trend->first_shown; i < trend->end_shown; i++) {
@@ -50,10 +52,10 @@ static void add_trend(const Trend *trend, Range shown, double *growths, guint *c
 	}
 }
 
-SuiteMean *suite_mean_new(const GPtrArray *trends, Range shown)
+SuiteMean *suite_mean_new(const Window *window, const GPtrArray *trends)
 {
 	const Measurement *metric = choose_metric(trends);
-	guint length = shown.end - shown.first;
+	guint length = window->shown.end - window->shown.first;
 
 	if (!metric)
 		return NULL;
@@ -67,7 +69,7 @@ SuiteMean *suite_mean_new(const GPtrArray *trends, Range shown)
 		if (!metrics_are_alike(((const Trend *)trends->pdata[i])->metric, metric))
 			continue;
 		mean->count++;
-		add_trend(trends->pdata[i], shown, mean->levels, counts);
+		add_trend(window, trends->pdata[i], mean->levels, counts);
 	}
 	for (guint i = 0; i < length; i++) {
 		level += counts[i] ? mean->levels[i] / counts[i] : 0;

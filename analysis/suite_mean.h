@@ -13,6 +13,6 @@ typedef struct {
  * A series counts from one revision to the next only if it can be compared across them, so adding
  * or removing one makes no step. NULL without trends.
  */
-SuiteMean *suite_mean_new(const GPtrArray *trends, Range shown);
+SuiteMean *suite_mean_new(const Window *window, const GPtrArray *trends);
 void suite_mean_free(SuiteMean *mean);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuiteMean, suite_mean_free)

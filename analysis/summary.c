@@ -89,23 +89,42 @@ static bool read_keys(SummaryReader *reader, Part lines)
 	return true;
 }
 
+static bool share_context(const StoredLevel *a, const StoredLevel *b)
+{
+	return a->conditions == b->conditions && a->contention == b->contention &&
+	       a->status == b->status && a->has_profiles == b->has_profiles;
+}
+
+static const LevelContext *add_context(Summary *summary, LevelContext context)
+{
+	g_ptr_array_add(summary->contexts, g_memdup2(&context, sizeof(context)));
+	return summary->contexts->pdata[summary->contexts->len - 1];
+}
+
+static const LevelContext *read_context(Summary *summary, Names *names, const StoredLevel *stored,
+					Part texts)
+{
+	const char *text = line_at(texts, stored->conditions);
+	const Run *conditions = text ? names_conditions(names, text) : NULL;
+
+	if (!conditions || stored->status > STATUS_TIMEOUT)
+		return NULL;
+	return add_context(summary, (LevelContext){ .conditions = conditions,
+						    .contention = (float)stored->contention,
+						    .status = (guint8)stored->status,
+						    .has_profiles = stored->has_profiles != 0 });
+}
+
 static bool read_levels(Summary *summary, Names *names, const StoredLevel *stored, Part texts)
 {
-	const Run *conditions = NULL;
+	const LevelContext *context = NULL;
 
 	for (guint i = 0; i < summary->count; i++) {
-		const char *text = line_at(texts, stored[i].conditions);
-
-		if (i == 0 || stored[i].conditions != stored[i - 1].conditions)
-			conditions = text ? names_conditions(names, text) : NULL;
-		if (!conditions || stored[i].status > STATUS_TIMEOUT ||
-		    (summary->keys[i].metric && !isfinite(stored[i].value)))
+		if (i == 0 || !share_context(&stored[i], &stored[i - 1]))
+			context = read_context(summary, names, &stored[i], texts);
+		if (!context || (summary->keys[i].metric && !isfinite(stored[i].value)))
 			return false;
-		summary->levels[i] = (Level){ .value = stored[i].value,
-					      .conditions = conditions,
-					      .contention = (float)stored[i].contention,
-					      .status = (guint8)stored[i].status,
-					      .has_profiles = stored[i].has_profiles != 0 };
+		summary->levels[i] = (Level){ stored[i].value, context };
 	}
 	return true;
 }
@@ -120,6 +139,8 @@ static bool read_links(Summary *summary, Part links, Part texts)
 
 		if (!base || link->level >= summary->count || link->verdict >= VERDICT_COUNT)
 			return false;
+
+		LevelContext context = *summary->levels[link->level].context;
 		summary->links[i] = (Link){ g_string_chunk_insert_const(summary->bases, base),
 					    link->distance,
 					    link->before,
@@ -127,8 +148,9 @@ static bool read_links(Summary *summary, Part links, Part texts)
 					    { link->ratio, link->error },
 					    link->moved != 0,
 					    (Verdict)link->verdict,
-					    summary->levels[link->level].links };
-		summary->levels[link->level].links = &summary->links[i];
+					    context.links };
+		context.links = &summary->links[i];
+		summary->levels[link->level].context = add_context(summary, context);
 	}
 	return true;
 }
@@ -146,6 +168,7 @@ Summary *summary_decode(SummaryReader *reader, GBytes *bytes)
 	*summary = (Summary){ .keys = (const LevelKey *)(void *)reader->keys->data,
 			      .levels = g_new(Level, levels.count),
 			      .count = reader->keys->len,
+			      .contexts = g_ptr_array_new_with_free_func(g_free),
 			      .key_array = g_array_ref(reader->keys),
 			      .first_by_series = g_array_ref(reader->first_by_series) };
 	if (!read_levels(summary, reader->names, levels.data, texts) ||
@@ -162,6 +185,7 @@ void summary_free(Summary *summary)
 	g_array_unref(summary->first_by_series);
 	g_clear_pointer(&summary->bases, g_string_chunk_free);
 	g_free(summary->levels);
+	g_ptr_array_unref(summary->contexts);
 	g_free(summary->links);
 	g_free(summary);
 }

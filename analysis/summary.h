@@ -25,13 +25,19 @@ typedef struct {
 	const Measurement *metric; /* NULL if the series failed, or has only profiles */
 } LevelKey;
 
+/* How a value came about. Levels without links share one where they can, as a suite has thousands.
+ */
 typedef struct {
-	double value; /* the median over the newest run's processes; NAN without a metric */
 	const Run *conditions;
 	const Link *links;
 	float contention;
 	guint8 status; /* a Status */
 	bool has_profiles;
+} LevelContext;
+
+typedef struct {
+	double value; /* the median over the newest run's processes; NAN without a metric */
+	const LevelContext *context;
 } Level;
 
 typedef struct {
@@ -42,6 +48,7 @@ typedef struct {
 
 	/* Private. Neighbouring revisions mostly have the same keys, and then share them. */
 	GArray *key_array, *first_by_series;
+	GPtrArray *contexts;
 	Link *links;
 	GStringChunk *bases;
 } Summary;

@@ -8,6 +8,12 @@
 /* Noise changes slowly, so one estimate serves this many points. */
 #define NOISE_STRIDE 5
 
+typedef struct {
+	double value;
+	guint position;
+	bool is_chained;
+} ChainedValue;
+
 bool link_find_start(const Window *window, const Point *point, const Link *link, LinkStart *start)
 {
 	const Entry *base = analysis_entry(window->analysis, link->base);
@@ -33,7 +39,7 @@ static void join(const Window *window, Point *point, const Point *previous)
 	int furthest = G_MAXINT;
 	LinkStart start;
 
-	for (const Link *link = point->level->links; link; link = link->next) {
+	for (const Link *link = point->level->context->links; link; link = link->next) {
 		if (!link_find_start(window, point, link, &start) ||
 		    (previous && start.position < (int)previous->position))
 			continue;
@@ -53,7 +59,8 @@ static void join(const Window *window, Point *point, const Point *previous)
 
 static void note_novelties(Point *point, const Point *previous)
 {
-	const Run *before = previous->level->conditions, *now = point->level->conditions;
+	const Run *before = previous->level->context->conditions,
+		  *now = point->level->context->conditions;
 
 	if (before == now)
 		return;
@@ -62,12 +69,14 @@ static void note_novelties(Point *point, const Point *previous)
 	point->new_toolchain = toolchain_changed(before, now);
 }
 
-static void add_points(Trend *trend, const Window *window)
+static void add_points(Trend *trend, const Window *window, Range range)
 {
 	const Summary *last = NULL;
 	const Level *level = NULL;
+	guint count = 0;
 
-	for (guint position = window->read.first; position < window->read.end; position++) {
+	g_array_set_size(trend->points, range.end - range.first);
+	for (guint position = range.first; position < range.end; position++) {
 		const Summary *summary = window_summary(window, position);
 
 		if (!last || summary->keys != last->keys)
@@ -84,14 +93,15 @@ static void add_points(Trend *trend, const Window *window)
 				.middle = NAN,
 				.noise = NAN };
 
-		if (!level && (!point.level || point.level->status == STATUS_OK))
+		if (!level && (!point.level || point.level->context->status == STATUS_OK))
 			continue;
 		point.entry = window_entry(window, position);
 		point.value = point.raw;
-		g_array_append_val(trend->points, point);
+		*trend_point(trend, count++) = point;
 		trend->first_shown += position < window->shown.first;
 		trend->end_shown += position < window->shown.end;
 	}
+	g_array_set_size(trend->points, count);
 }
 
 static Point **list_valued(const Trend *trend, guint *count)
@@ -123,27 +133,52 @@ static void keep_shown_steps(const TrendWork *work)
 	}
 }
 
-Trend *trend_new(const Window *window, const Series *series, const Measurement *metric)
+static Trend *trend_of_points(const Window *window, const Series *series, const Measurement *metric,
+			      Range range)
 {
 	Trend *trend = g_new(Trend, 1);
 
 	*trend = (Trend){ .series = series,
 			  .metric = metric,
-			  .points = g_array_sized_new(false, false, sizeof(Point),
-						      window->read.end - window->read.first),
+			  .points = g_array_new(false, false, sizeof(Point)),
 			  .steps = g_array_new(false, false, sizeof(Step)),
-			  .suite_steps = g_array_new(false, false, sizeof(Step)) };
-	add_points(trend, window);
+			  .suite_steps = g_array_new(false, false, sizeof(Step)),
+			  .jumps = g_array_new(false, false, sizeof(Step)) };
+	add_points(trend, window, range);
 
+	const Point *previous = NULL;
+	for (guint i = 0; i < trend->points->len; i++) {
+		Point *point = trend_point(trend, i);
+
+		if (!point->metric)
+			continue;
+		if (previous)
+			note_novelties(point, previous);
+		if (point->level->context->links)
+			join(window, point, previous);
+		previous = point;
+	}
+	return trend;
+}
+
+static void keep_chain(Trend *trend)
+{
+	trend->chain = g_array_sized_new(false, false, sizeof(ChainedValue), trend->end_shown);
+	for (guint i = 0; i < trend->end_shown; i++) {
+		const Point *point = trend_point(trend, i);
+		const ChainedValue value = { point->value, point->position, point->is_chained };
+
+		g_array_append_val(trend->chain, value);
+	}
+}
+
+Trend *trend_new(const Window *window, const Series *series, const Measurement *metric)
+{
+	Trend *trend = trend_of_points(window, series, metric, window->read);
 	g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
 	TrendWork work = { .window = window, .trend = trend, .steps = steps };
 	g_autofree Point **points = work.points = list_valued(trend, &work.count);
 
-	for (guint i = 0; i < work.count; i++) {
-		if (i > 0)
-			note_novelties(points[i], points[i - 1]);
-		join(window, points[i], i ? points[i - 1] : NULL);
-	}
 	if (!policy_of(analysis_rules(window->analysis), series->like->benchmark, metric)
 		     .is_side_figure) {
 		find_paired_steps(&work);
@@ -152,6 +187,38 @@ Trend *trend_new(const Window *window, const Series *series, const Measurement *
 	}
 	chain_values(&work);
 	keep_shown_steps(&work);
+	find_jumps_at_edges(&work);
+	if (trend->is_chained)
+		keep_chain(trend);
+	return trend;
+}
+
+void trend_drop_points(Trend *trend)
+{
+	g_clear_pointer(&trend->points, g_array_unref);
+}
+
+Trend *trend_excerpt(const Trend *whole, const Window *window)
+{
+	guint first = window->shown.first;
+
+	while (first > window->read.first &&
+	       !summary_find(window_summary(window, --first), whole->series, whole->metric)) {
+	}
+
+	Trend *trend = trend_of_points(window, whole->series, whole->metric,
+				       (Range){ first, window->shown.end });
+	for (guint i = 0, at = 0; whole->chain && i < whole->chain->len && at < trend->points->len;
+	     i++) {
+		const ChainedValue *chained = &g_array_index(whole->chain, ChainedValue, i);
+		Point *point = trend_point(trend, at);
+
+		if (chained->position != point->position)
+			continue;
+		point->value = chained->value;
+		point->is_chained = chained->is_chained;
+		at++;
+	}
 	return trend;
 }
 
@@ -159,7 +226,9 @@ void trend_free(Trend *trend)
 {
 	if (!trend)
 		return;
-	g_array_unref(trend->points);
+	trend_drop_points(trend);
+	g_clear_pointer(&trend->chain, g_array_unref);
+	g_array_unref(trend->jumps);
 	g_array_unref(trend->steps);
 	g_array_unref(trend->suite_steps);
 	g_free(trend);

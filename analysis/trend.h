@@ -4,7 +4,6 @@
 #include "analysis/row.h"
 #include "analysis/window.h"
 
-/* A wide suite's pages hold half a million, so it is packed into a cache line. */
 typedef struct {
 	const Entry *entry;
 	const Level *level;
@@ -49,6 +48,7 @@ typedef struct {
 	Verdict verdict; /* inconclusive if something else can account for it */
 	OtherCause other_cause;
 	bool machine_changed;
+	bool has_held;	       /* enough points follow it to make a level */
 	double suite_slowdown; /* as a logarithm */
 } Step;
 
@@ -65,11 +65,23 @@ typedef struct {
 	bool is_chained;     /* some value is not the raw one */
 	GArray *steps;	     /* those shown, in order */
 	GArray *suite_steps; /* those that the whole suite made, the window's margins included */
+	/* Steps shown that lie too near an end of the series to be sure, and have no numbers yet.
+	 */
+	GArray *jumps;
+	GArray *chain; /* private: what pairs made of the values, or NULL */
 } Trend;
 
 Trend *trend_new(const Window *window, const Series *series, const Measurement *metric);
 void trend_free(Trend *trend);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trend, trend_free)
+
+/* Points are nearly all of a trend's memory, and a wide suite's would be half a million. */
+void trend_drop_points(Trend *trend);
+/*
+ * A trend without steps. It has the points of `whole`, dropped or not, that `window` shows, and the
+ * last value before those. `window` shows no more than that of `whole` did.
+ */
+Trend *trend_excerpt(const Trend *whole, const Window *window);
 
 /* Works out how noisy the points are that are shown and not chained. */
 void trend_add_band(Trend *trend);

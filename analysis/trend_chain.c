@@ -46,7 +46,7 @@ static GArray *list_far_links(const TrendWork *work)
 	for (guint i = 0; i < work->count; i++) {
 		const Point *point = work->points[i];
 
-		for (const Link *link = point->level->links; link; link = link->next) {
+		for (const Link *link = point->level->context->links; link; link = link->next) {
 			if (link == point->link || !isfinite(link->ratio.value) ||
 			    !link_find_start(work->window, point, link, &start))
 				continue;

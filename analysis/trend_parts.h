@@ -37,5 +37,8 @@ void find_creep(const TrendWork *work);
 /* Sets each point's value, once the steps are known. */
 void chain_values(const TrendWork *work);
 
+/* Comes after the steps that are shown have been chosen. */
+void find_jumps_at_edges(const TrendWork *work);
+
 /* The first point after `first` that starts other work, or the count. */
 guint find_workload_end(const TrendWork *work, guint first);

@@ -42,6 +42,7 @@ Step step_between(const TrendWork *work, StepKind kind, guint base, guint index,
 		.position = work->points[index]->position,
 		.from = index_in_trend(work, index - (index > 0)),
 		.to = index_in_trend(work, index),
+		.has_held = work->count - index >= CHANGE_POINT_SHORTEST_LEVEL,
 	};
 }
 
@@ -118,8 +119,9 @@ static void read_neighbours(Neighbours *side, const TrendWork *work, guint first
 		const Level *cpu = summary_find(summary, work->trend->series, &cpu_time);
 
 		side->summaries[i] = summary;
-		if (point->level->contention > 0)
-			side->contention[side->load.contention.count++] = point->level->contention;
+		if (point->level->context->contention > 0)
+			side->contention[side->load.contention.count++] =
+				point->level->context->contention;
 		if (cpu)
 			side->cpu[side->load.cpu.count++] = cpu->value;
 	}
@@ -130,8 +132,8 @@ static bool share_machine(const Neighbours *before, const Neighbours *after)
 {
 	for (guint i = 0; i < before->count; i++)
 		for (guint j = 0; j < after->count; j++)
-			if (machine_equal(&before->points[i]->level->conditions->machine,
-					  &after->points[j]->level->conditions->machine))
+			if (machine_equal(&before->points[i]->level->context->conditions->machine,
+					  &after->points[j]->level->context->conditions->machine))
 				return true;
 	return false;
 }
@@ -139,8 +141,8 @@ static bool share_machine(const Neighbours *before, const Neighbours *after)
 /* `change` is in indexes of the work's points. */
 static void find_other_cause(const TrendWork *work, ChangePoint change, Step *step)
 {
-	const Run *from = work->points[change.earliest - 1]->level->conditions;
-	const Run *to = work->points[change.latest]->level->conditions;
+	const Run *from = work->points[change.earliest - 1]->level->context->conditions;
+	const Run *to = work->points[change.latest]->level->context->conditions;
 	int sign = slowdown_sign(step->metric);
 	double slowdown = sign * log(step->after / step->before);
 	Neighbours before, after;

@@ -18,6 +18,8 @@
 #define ROUGH_WINDOW 8.0
 /* The quick look lets through what is this dear, by its rougher idea of the noise. */
 #define SCREEN_PRICE 9.0
+/* A cut fits best where the values jump, so the nearest points must show this share of a shift. */
+#define LEAST_NEAR_SHARE 0.25
 /* The mean of the least of three successive differences, in standard deviations. */
 #define LEAST_OF_THREE 0.5
 /* A place for a step is plausible unless the best one is 20 times as likely: 2 ln 20. */
@@ -221,6 +223,9 @@ static bool may_step(const Timeline *timeline, const Screen *screen, guint index
 	const double *sums = screen->values;
 	double noise = (screen->jitter[end] - screen->jitter[start + 3]) / count / LEAST_OF_THREE;
 	double least = screen->logarithmic ? timeline->tolerance.relative / 2 : 0;
+	double near =
+		(sums[index + SHORTEST_LEVEL] - (2 * sums[index]) + sums[index - SHORTEST_LEVEL]) /
+		SHORTEST_LEVEL;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
 		guint back = MIN(widths[i], index - start);
@@ -230,7 +235,7 @@ static bool may_step(const Timeline *timeline, const Screen *screen, guint index
 			guint on = MIN(widths[j], end - index);
 			double shift = ((sums[index + on] - sums[index]) / on) - before;
 
-			if (fabs(shift) > least &&
+			if (fabs(shift) > least && near / shift > LEAST_NEAR_SHARE &&
 			    shift * shift * back * on > SCREEN_PRICE * noise * noise * (back + on))
 				return true;
 		}

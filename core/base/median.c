@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/base/order.h"
 
@@ -12,37 +13,43 @@ int compare_doubles(const void *pointer_a, const void *pointer_b)
 	return ORDER_OF(a, b);
 }
 
-/*
- * Hoare's selection: leaves the value of that rank in its place, with none greater before it. A
- * site's pages take millions of medians. The pivots are scattered so that no usual order is slow.
- */
-static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank)
-{
-	guint64 scatter = 0;
+/* The values of two neighbouring ranks. */
+typedef struct {
+	double below, at;
+} Middle;
 
-	for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+/*
+ * Hoare's selection, without a branch for each value, as a site's pages take millions of medians.
+ * The pivots are scattered so that no usual order is slow. Both arrays are overwritten.
+ */
+static Middle select_rank(double *values, double *spare, size_t count, size_t rank)
+{
+	double below = NAN;
+
+	for (guint64 scatter = 0;;) {
 		scatter = (scatter * 6364136223846793005U) + 1442695040888963407U;
 
-		guint64 offset = (scatter >> 33) % (guint64)(high - low + 1);
-		double pivot = values[low + (ptrdiff_t)offset];
-		ptrdiff_t left = low, right = high;
+		double pivot = values[(scatter >> 33) % count];
+		size_t less = 0, more = 0;
 
-		while (left <= right) {
-			while (values[left] < pivot)
-				left++;
-			while (values[right] > pivot)
-				right--;
-			if (left <= right) {
-				double held = values[left];
+		for (size_t i = 0; i < count; i++) {
+			double value = values[less] = spare[more] = values[i];
 
-				values[left++] = values[right];
-				values[right--] = held;
-			}
+			less += value < pivot;
+			more += value > pivot;
 		}
-		if (right < rank)
-			low = left;
-		if (rank < left)
-			high = right;
+		if (rank < less) {
+			count = less;
+		} else if (rank >= count - more) {
+			rank -= count - more;
+			count = more;
+			below = pivot;
+			memcpy(values, spare, more * sizeof(double));
+		} else {
+			for (size_t i = 0; i < less; i++)
+				below = fmax(below, values[i]);
+			return (Middle){ rank > less ? pivot : below, pivot };
+		}
 	}
 }
 
@@ -51,13 +58,8 @@ double median_of(const double *values, size_t count)
 	if (count == 0)
 		return NAN;
 
-	g_autofree double *copy = g_memdup2(values, count * sizeof(double));
-	size_t middle = count / 2;
+	g_autofree double *copy = memcpy(g_new(double, 2 * count), values, count * sizeof(double));
+	Middle middle = select_rank(copy, copy + count, count, count / 2);
 
-	select_rank(copy, (ptrdiff_t)count, (ptrdiff_t)middle);
-
-	double below = copy[count % 2 ? middle : 0];
-	for (size_t i = 1; i < middle && count % 2 == 0; i++)
-		below = MAX(below, copy[i]);
-	return (below / 2) + (copy[middle] / 2);
+	return ((count % 2 ? middle.at : middle.below) / 2) + (middle.at / 2);
 }

@@ -20,7 +20,8 @@ static void explain(json_t *json, Analysis *analysis, const Step *step)
 {
 	const Level *level =
 		summary_find(analysis_summary(analysis, step->head), step->series, step->metric);
-	g_autoptr(Row) row = level && level->has_profiles ? step_row(analysis, step) : NULL;
+	g_autoptr(Row) row =
+		level && level->context->has_profiles ? step_row(analysis, step) : NULL;
 	g_autoptr(Explanation) explanation =
 		row ? explanation_new(analysis, row, NULL, NULL) : NULL;
 

@@ -51,7 +51,7 @@ static Batch find_previous(const Builder *builder, const Window *window, const S
 	while (position-- > window->read.first) {
 		const Level *level = window_level(window, position, series);
 
-		if (level && level->status == STATUS_OK)
+		if (level && level->context->status == STATUS_OK)
 			return batch_find(builder, window_entry(window, position), series->like);
 	}
 	return (Batch){ 0 };

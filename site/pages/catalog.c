@@ -66,7 +66,7 @@ static json_t *list_runs(const Builder *builder, const Entry *entry)
 	json_t *list = json_array();
 	guint level = 0;
 
-	while (level < summary->count && !summary->levels[level].has_profiles)
+	while (level < summary->count && !summary->levels[level].context->has_profiles)
 		level++;
 	if (level == summary->count)
 		return list;

@@ -33,8 +33,8 @@ static void add_figure(const RowMaker *maker, const Level *level, const Step *st
 		figure,
 		json_pack("{s:o,s:s,s:b,s:o,s:o}", "anchor",
 			  variables_anchor(maker->builder, maker->entry, key.series->like),
-			  "status", status_name((Status)level->status), "ok",
-			  level->status == STATUS_OK, "headline",
+			  "status", status_name((Status)level->context->status), "ok",
+			  level->context->status == STATUS_OK, "headline",
 			  key.metric ? json_pack("{s:s,s:o}", "metric", key.metric->metric, "value",
 						 variables_amount(level->value, key.metric->unit))
 				     : json_null(),
@@ -62,7 +62,7 @@ static json_t *describe_row(const Builder *builder, const Entry *entry, const GA
 	guint count = 0;
 
 	for (guint i = 0; i < summary->count; i++)
-		if (summary->levels[i].status != STATUS_OK)
+		if (summary->levels[i].context->status != STATUS_OK)
 			add_figure(&maker, &summary->levels[i], NULL, most / 2);
 	for (guint i = 0; i < steps->len; i++) {
 		const Step *step = &g_array_index(steps, Step, i);

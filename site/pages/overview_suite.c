@@ -63,7 +63,7 @@ static void add_cards(const Builder *builder, const Period *recent, json_t *data
 static json_t *describe_mean(const Builder *builder, const Period *recent)
 {
 	g_autoptr(GPtrArray) trends = period_trends(recent);
-	g_autoptr(SuiteMean) mean = suite_mean_new(trends, recent->shown);
+	g_autoptr(SuiteMean) mean = suite_mean_new(recent->window, trends);
 	guint count = recent->shown.end - recent->shown.first;
 
 	if (!mean || mean->count < FEWEST_IN_A_MEAN || count < 2)

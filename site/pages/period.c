@@ -41,7 +41,9 @@ static GPtrArray *make_trends(const Builder *builder, const Window *window, cons
 	for (guint i = 0; i < metrics->len; i++) {
 		Trend *trend = trend_new(window, series, metrics->pdata[i]);
 
-		if (!builder->is_wide)
+		if (builder->is_wide)
+			trend_drop_points(trend);
+		else
 			trend_add_band(trend);
 		g_ptr_array_add(trends, trend);
 	}

@@ -8,7 +8,7 @@ typedef struct {
 	const Series *series;
 	const Run *like;
 	guint first, newest; /* the positions of its first run in the window, and its last shown */
-	GPtrArray *trends;   /* the headline first */
+	GPtrArray *trends;   /* the headline first; on a wide site, without their points */
 } PeriodSeries;
 
 struct period {

@@ -249,7 +249,8 @@ bool revision_page_write(RevisionPage *page, GError **error)
 		variables_of_entry(builder, entry->newer), "notes",
 		describe_notes(page, json_object_get(builder->notes, entry->revision->id)), "runs",
 		runs, "has_many_runs", entry->runs->len > 1, "lacks_pictures",
-		!page->illustrated || (page->is_crowded && !page->allowance_bytes));
+		page->is_drawable &&
+			(!page->illustrated || (page->is_crowded && !page->allowance_bytes)));
 
 	json_object_update_new(data, verdicts_describe(&verdicts));
 	add_removed(builder, entry, data);

@@ -23,6 +23,7 @@ struct revision_page {
 	char *folder;	     /* "rev/SLUG" */
 	GHashTable *files;   /* the names that belong in it */
 	const Row *row;	     /* the one that sums up the series in hand */
+	bool is_drawable;    /* it has a profile or an attachment */
 	bool illustrated;    /* else its profiles are not read, and only the viewer draws them */
 	bool images_are_old; /* those that exist were drawn from other inputs */
 	bool incomplete;     /* something could not be read or drawn, so try again next time */

@@ -9,7 +9,7 @@
 /* A revision with more profiles has pictures of only as many as its allowance holds. */
 #define MOST_ALWAYS_DRAWN 8
 
-Digest revision_page_digest(const Builder *builder, const Entry *entry)
+static Digest digest_without_pictures(const Builder *builder, const Entry *entry)
 {
 	const json_t *notes = json_object_get(builder->notes, entry->revision->id);
 	Digest digest =
@@ -19,9 +19,15 @@ Digest revision_page_digest(const Builder *builder, const Entry *entry)
 	/* Its base may be that far back, and the history behind a verdict as far again. */
 	for (guint i = 0; older && i < 2 * HISTORY_REACH; i++, older = older->older)
 		digest = digest_add_entry(digest, older);
-	if (g_hash_table_contains(builder->illustrated, entry))
-		digest = digest_add_number(digest, builder->picture_allowance_bytes);
 	return notes ? digest_add_json(digest, notes) : digest;
+}
+
+Digest revision_page_digest(const Builder *builder, const Entry *entry)
+{
+	return digest_add_number(digest_without_pictures(builder, entry),
+				 g_hash_table_contains(builder->illustrated, entry)
+					 ? builder->picture_allowance_bytes + 1
+					 : 0);
 }
 
 /*
@@ -33,15 +39,16 @@ static char *stamp_path(const RevisionPage *page)
 	return g_build_filename(page->folder, SITE_STAMP_NAME, NULL);
 }
 
-static char *make_stamp(const RevisionPage *page)
+/* A page with nothing to draw stays as it is when it grows too old for pictures. */
+static char *make_stamp(const RevisionPage *page, bool is_drawable)
 {
+	Digest of_page = (is_drawable ? revision_page_digest
+				      : digest_without_pictures)(page->builder, page->entry);
 	DigestText of_images = digest_format(page->builder->image_inputs);
 
 	if (page->incomplete)
 		return g_strdup(of_images.text);
-	return g_strdup_printf(
-		"%s\n%s\n", of_images.text,
-		digest_format(revision_page_digest(page->builder, page->entry)).text);
+	return g_strdup_printf("%s\n%s\n", of_images.text, digest_format(of_page).text);
 }
 
 static void illustration_free(void *data)
@@ -83,13 +90,14 @@ static void page_free(void *data)
 static bool is_stale(RevisionPage *page)
 {
 	g_autofree char *path = stamp_path(page);
-	g_autofree char *stamp = make_stamp(page);
+	g_autofree char *drawable = make_stamp(page, true), *plain = make_stamp(page, false);
 	g_autoptr(GBytes) former = builder_recall(page->builder, path);
 
 	page->images_are_old =
 		!former || !span_starts_with(span_of_bytes(former),
 					     digest_format(page->builder->image_inputs).text);
-	return !former || !span_is(span_of_bytes(former), stamp);
+	return !former || (!span_is(span_of_bytes(former), drawable) &&
+			   !span_is(span_of_bytes(former), plain));
 }
 
 static Illustration *illustration_new(RevisionPage *page, const Run *run,
@@ -107,8 +115,12 @@ static void plan_illustrations(RevisionPage *page, GPtrArray *illustrations)
 	const GPtrArray *runs = page->entry->runs;
 	guint count = 0;
 
-	for (guint i = 0; page->illustrated && i < runs->len; i++)
-		count += ((const Run *)runs->pdata[i])->profiles->len;
+	for (guint i = 0; i < runs->len; i++) {
+		const Run *run = runs->pdata[i];
+
+		page->is_drawable |= run->profiles->len || run->attachments->len;
+		count += page->illustrated ? run->profiles->len : 0;
+	}
 	if (count > MOST_ALWAYS_DRAWN) {
 		page->allowance_bytes = page->builder->picture_allowance_bytes;
 		/* Only drawing a picture tells its size. */
@@ -168,7 +180,7 @@ static bool write_page(size_t index, void *pages, GError **error)
 		return false;
 
 	g_autofree char *path = stamp_path(page);
-	g_autofree char *stamp = make_stamp(page);
+	g_autofree char *stamp = make_stamp(page, page->is_drawable);
 	return builder_write_file(page->builder, path, span_of(stamp), error);
 }
 

@@ -84,7 +84,8 @@ static GPtrArray *find_sweeps(const Builder *builder, const Summary *summary)
 
 	for (guint i = 0; i < summary->count; i++) {
 		const Run *like = summary->keys[i].series->like;
-		Station station = { .like = like, .ok = summary->levels[i].status == STATUS_OK };
+		Station station = { .like = like,
+				    .ok = summary->levels[i].context->status == STATUS_OK };
 
 		if (!like->params->len ||
 		    summary_find_series(summary, summary->keys[i].series) != i ||

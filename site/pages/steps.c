@@ -20,7 +20,8 @@ static const Level *head_level(const Builder *builder, const Step *step)
 /* Without profiles, the runs have nothing to add and are not loaded. */
 static Row *profiled_row(const Builder *builder, const Step *step)
 {
-	return head_level(builder, step)->has_profiles ? step_row(builder->analysis, step) : NULL;
+	return head_level(builder, step)->context->has_profiles ? step_row(builder->analysis, step)
+								: NULL;
 }
 
 /* On a wide site the viewer looks the profiles up, which spares loading two revisions. */
@@ -28,7 +29,7 @@ json_t *step_diff_link(const Builder *builder, const Step *step)
 {
 	if (builder->is_wide && step->base)
 		return variables_text_take(
-			head_level(builder, step)->has_profiles
+			head_level(builder, step)->context->has_profiles
 				? site_series_diff_link(step->base, step->head, step->series->like)
 				: NULL);
 
@@ -51,7 +52,7 @@ json_t *step_describe(const Builder *builder, const Step *step, bool explain)
 	g_autoptr(Row) row = explain ? profiled_row(builder, step) : NULL;
 	guint suspects = step->head_position - step->base_position;
 	const Run *like = step->series->like;
-	bool can_be_run = head_level(builder, step)->conditions->recipe;
+	bool can_be_run = head_level(builder, step)->context->conditions->recipe;
 	bool is_settled = step->kind == STEP_PAIRED && !step->unmeasured && suspects <= 1;
 	json_t *json = step_describe_metric(step);
 

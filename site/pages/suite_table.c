@@ -55,11 +55,13 @@ static void index_moves(GHashTable *by_series, const GArray *commits)
 static json_t *describe_row(const Period *recent, const PeriodSeries *series, const Move *move)
 {
 	const Level *newest = window_level(recent->window, series->newest, series->series);
-	const Trend *trend = series->trends->len ? series->trends->pdata[0] : NULL;
+	const Trend *whole = series->trends->len ? series->trends->pdata[0] : NULL;
 	json_t *row = variables_series_names(series->like);
 
 	if (move)
-		trend = series_trend(series, move->step.metric);
+		whole = series_trend(series, move->step.metric);
+
+	g_autoptr(Trend) trend = whole ? trend_excerpt(whole, recent->window) : NULL;
 	if (trend)
 		json_object_update_new(
 			row, json_pack("{s:s,s:s,s:o,s:o}", "metric", trend->metric->metric, "unit",
@@ -70,8 +72,8 @@ static json_t *describe_row(const Period *recent, const PeriodSeries *series, co
 		json_object_update_new(row, json_pack("{s:s,s:o}", "verdict",
 						      verdict_name(move->step.verdict), "change",
 						      json_tree_number(move->remaining)));
-	if (newest->status != STATUS_OK)
-		json_tree_set_text(row, "failure", status_name((Status)newest->status));
+	if (newest->context->status != STATUS_OK)
+		json_tree_set_text(row, "failure", status_name((Status)newest->context->status));
 	if (window_count_missed(recent->window, series->series))
 		json_object_set_new(row, "isRemoved", json_true());
 	return row;

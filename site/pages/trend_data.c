@@ -78,7 +78,7 @@ Digest trend_data_digest(const Builder *builder, const Period *period)
 		const Summary *summary = window_summary(period->window, at);
 
 		for (guint i = 0; i < summary->count; i++)
-			if (summary->levels[i].links)
+			if (summary->levels[i].context->links)
 				return period_digest(builder, period->shown);
 	}
 	for (guint at = period->window->read.first; at < period->shown.end; at++)
@@ -98,7 +98,7 @@ static void note(json_t *trend, const char *key, guint index, json_t *value_take
 
 static void note_novelties(json_t *json, guint index, const Point *point, const Point *previous)
 {
-	const Run *conditions = point->level->conditions;
+	const Run *conditions = point->level->context->conditions;
 
 	if (point->new_workload)
 		note(json, "workloads", index, json_true());
@@ -110,8 +110,9 @@ static void note_novelties(json_t *json, guint index, const Point *point, const 
 		note(json, "ratios", index, json_tree_number(point->value / previous->value));
 }
 
-static json_t *describe_trend(const Trend *trend, const Window *window)
+static json_t *describe_trend(const Trend *whole, const Window *window)
 {
+	g_autoptr(Trend) trend = trend_excerpt(whole, window);
 	const Point *previous = NULL, *newest = NULL;
 	json_t *values = json_array(), *json = json_pack("{s:o}", "values", values);
 
@@ -119,9 +120,7 @@ static json_t *describe_trend(const Trend *trend, const Window *window)
 		const Point *point = trend_point(trend, i);
 		guint index = point->position - window->shown.first;
 
-		if (point->position >= window->shown.end)
-			break;
-		if (!point->metric || point->position < window->read.first)
+		if (!point->metric)
 			continue;
 		if (point->position >= window->shown.first) {
 			while (json_array_size(values) < index)
@@ -154,10 +153,10 @@ static json_t *describe_series(const PeriodSeries *series, const Window *window)
 	for (guint at = window->shown.first; at < window->shown.end; at++) {
 		const Level *level = window_level(window, at, series->series);
 
-		if (level && level->status != STATUS_OK)
+		if (level && level->context->status != STATUS_OK)
 			note(json, "failures", at - window->shown.first,
-			     json_string(status_name((Status)level->status)));
-		if (level && level->has_profiles)
+			     json_string(status_name((Status)level->context->status)));
+		if (level && level->context->has_profiles)
 			note(json, "profiles", at - window->shown.first, json_true());
 	}
 	return json;

@@ -25,6 +25,17 @@ test_one_more_revision_leaves_the_benchmarks_pages_and_older_values_alone() {
 	expect_rebuilt site
 }
 
+test_a_page_with_nothing_to_draw_is_left_alone_when_it_grows_old() {
+	local settings=(-c project.images=4)
+	add_broad 0 8 && import_time old 10 "${settings[@]}"
+	add_broad 8 9
+	touch -d 2001-01-01 before
+	find site -type f -exec touch -r before {} +
+	import_time old 10 "${settings[@]}"
+	expect_equal "$(find site/rev -name inputs.txt -newer before | wc -l)" 2
+	expect_lacks "$(folder_of 0)/index.html" 'Pictures are kept'
+}
+
 test_a_site_that_turns_wide_and_back_gives_the_bytes_of_a_rebuild() {
 	update
 	[ -e site/bench/work/index.csv ]

@@ -23,6 +23,7 @@ const SLACK = 1;
 const HALF_WINDOW = 32 - SLACK;
 const FURTHEST_REVISION = HISTORY_REACH - 2 * SHORTEST_LEVEL;
 const CUT_PRICE = 18;
+const LEAST_NEAR_SHARE = 0.25;
 const ROUGH_WINDOW = 8;
 const SCREEN_PRICE = 9;
 const SCREEN_WIDTHS = [SHORTEST_LEVEL, 8, 24];
@@ -164,13 +165,14 @@ function mayStep(timeline, { logarithmic, sums, jitter }, index) {
 
 	const noise = (jitter[end] - jitter[start + 3]) / (end - start) / LEAST_OF_THREE;
 	const least = logarithmic ? timeline.tolerance.relative / 2 : 0;
+	const near = (sums[index + SHORTEST_LEVEL] - 2 * sums[index] + sums[index - SHORTEST_LEVEL]) / SHORTEST_LEVEL;
 	return SCREEN_WIDTHS.some((backward) =>
 		SCREEN_WIDTHS.some((forward) => {
 			const [back, on] = [Math.min(backward, index - start), Math.min(forward, end - index)];
 			const before = (sums[index] - sums[index - back]) / back;
 			const shift = (sums[index + on] - sums[index]) / on - before;
 			const price = SCREEN_PRICE * noise * noise * (back + on);
-			return Math.abs(shift) > least && shift * shift * back * on > price;
+			return Math.abs(shift) > least && near / shift > LEAST_NEAR_SHARE && shift * shift * back * on > price;
 		}),
 	);
 }
