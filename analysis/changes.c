@@ -102,6 +102,17 @@ Changes *changes_find(const Window *window)
 	return finish(changes, window->shown);
 }
 
+Changes *changes_at_entry(Analysis *analysis, const Entry *entry)
+{
+	guint position;
+
+	if (!g_ptr_array_find((GPtrArray *)analysis_main_line(analysis), entry, &position))
+		return changes_new();
+
+	g_autoptr(Window) window = window_new(analysis, (Range){ position, position + 1 });
+	return changes_find(window);
+}
+
 Changes *changes_of_trends(const GPtrArray *trends, Range shown)
 {
 	Changes *changes = changes_new();

@@ -17,6 +17,8 @@ typedef struct {
 } Changes;
 
 Changes *changes_find(const Window *window);
+/* Those at one revision. There are none off the main line. */
+Changes *changes_at_entry(Analysis *analysis, const Entry *entry);
 /* The same for trends that are already made, in order of series. */
 Changes *changes_of_trends(const GPtrArray *trends, Range shown);
 void changes_free(Changes *changes);

@@ -28,19 +28,29 @@ static bool is_start_alone(const SourceLine *line, uint32_t first_line, uint32_t
 		span_ends_with(line->file, ".cjs"));
 }
 
+static guint hash_place(const void *line)
+{
+	return g_direct_hash(((const SourceLine *)line)->diff) + ((const SourceLine *)line)->line;
+}
+
+static gboolean is_same_place(const void *line_a, const void *line_b)
+{
+	const SourceLine *a = line_a, *b = line_b;
+
+	return a->diff == b->diff && a->line == b->line;
+}
+
 /* The largest edit from there to the next function of the file that the profiles know. */
-static const Hunk *find_edit_below(const LineTree *tree, const SourceLine *start)
+static const Hunk *find_edit_below(const SourceLine *start, GHashTable *known_lines)
 {
 	const GArray *hunks = start->diff->hunks;
-	uint32_t end = start->line + LONGEST_FUNCTION_LINES;
+	uint32_t end = start->line + 1;
 	const Hunk *largest = NULL;
 
-	for (FrameId id = 0; hunks->len && id < line_tree_line_count(tree); id++) {
-		const SourceLine *other = line_tree_line(tree, id);
-
-		if (other->diff == start->diff && other->line > start->line)
-			end = MIN(end, other->line);
-	}
+	while (hunks->len && end < start->line + LONGEST_FUNCTION_LINES &&
+	       !g_hash_table_contains(known_lines,
+				      &(SourceLine){ .diff = start->diff, .line = end }))
+		end++;
 	for (guint i = 0; i < hunks->len; i++) {
 		const Hunk *hunk = &g_array_index(hunks, Hunk, i);
 
@@ -59,6 +69,7 @@ const Hunk **edit_reach_find(const LineTree *tree)
 	g_autofree uint32_t *first_lines = g_new0(uint32_t, function_count + 1);
 	g_autofree uint32_t *last_lines = g_new0(uint32_t, function_count + 1);
 	g_autoptr(GHashTable) sampled = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) known_lines = g_hash_table_new(hash_place, is_same_place);
 
 	for (FrameId id = 0; id < count; id++) {
 		const SourceLine *line = line_tree_line(tree, id);
@@ -67,6 +78,7 @@ const Hunk **edit_reach_find(const LineTree *tree)
 			g_hash_table_add(sampled, (void *)line->hunk);
 		if (!line->diff || !line->line)
 			continue;
+		g_hash_table_add(known_lines, (void *)line);
 		if (!first_lines[line->function] || line->line < first_lines[line->function])
 			first_lines[line->function] = line->line;
 		last_lines[line->function] = MAX(last_lines[line->function], line->line);
@@ -78,7 +90,7 @@ const Hunk **edit_reach_find(const LineTree *tree)
 			edits[id] = line->hunk;
 		else if (is_start_alone(line, first_lines[line->function],
 					last_lines[line->function]))
-			edits[id] = find_edit_below(tree, line);
+			edits[id] = find_edit_below(line, known_lines);
 		else
 			edits[id] = find_edit_above(line, first_lines[line->function], sampled);
 	}

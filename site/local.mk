@@ -35,6 +35,7 @@ libflamedex_a_SOURCES += \
 	site/pages/catalog.c \
 	site/pages/index_page.c \
 	site/pages/inventory.c \
+	site/pages/later_steps.c \
 	site/pages/lists.c site/pages/lists.h \
 	site/pages/memory_section.c \
 	site/pages/months.c \

@@ -59,6 +59,7 @@ theme_files = \
 	themes/default/benchmark_months.html \
 	themes/default/bisect.html \
 	themes/default/card.html \
+	themes/default/cause_note.html \
 	themes/default/change.html \
 	themes/default/chart_frame.html \
 	themes/default/chart_key.html \

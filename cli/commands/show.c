@@ -4,6 +4,7 @@
 #include "cli/annotated_source.h"
 #include "cli/compare/text.h"
 #include "cli/listing.h"
+#include "cli/log/changes.h"
 #include "cli/terminal.h"
 #include "cli/verdicts.h"
 #include "core/base/escape.h"
@@ -58,9 +59,15 @@ static bool add_verdicts(const Showing *showing, ListingFormat format, json_t *j
 	const ComparisonReportOptions options = { .head = showing->entry->revision->id,
 						  .most_functions = showing->most };
 	json_t *report = comparison_report(showing->analysis, comparison, &options, error);
+	g_autoptr(Changes) changes = changes_at_entry(showing->analysis, showing->entry);
+	g_autoptr(GHashTable) by_entry = log_changes_by_entry(changes);
 
-	if (report && format == LISTING_TEXT)
+	if (report && format == LISTING_TEXT) {
 		compare_write_moves(showing->out, report, terminal_has_colour(STDOUT_FILENO));
+		output_text(showing->out, g_hash_table_size(by_entry) ? "\n" : "");
+		log_changes_write(showing->out, g_hash_table_lookup(by_entry, showing->entry));
+	}
+	log_changes_add_json(json, g_hash_table_lookup(by_entry, showing->entry));
 	return json_object_set_new(json, "comparison", report) == 0;
 }
 
@@ -139,7 +146,6 @@ static bool run_show(App *app, GError **error)
 	g_autoptr(Renamer) renamer =
 		site_renamer(events_get(history->events, EVENT_SETTING, SETTING_RENAME), error);
 	g_autoptr(Output) out = renamer ? output_open(NULL, error) : NULL;
-
 	g_autoptr(Analysis) analysis = verdicts_open_analysis(app, history);
 
 	analysis_runs(analysis, showing.entry);

@@ -55,10 +55,9 @@ static DigestText digest_part(const Builder *builder, const Part *part)
 }
 
 /* Fills in the record, other than its "inputs". */
-static bool write_data(Builder *builder, const Part *part, const char *folder, const json_t *former,
-		       json_t *record, GError **error)
+static bool write_data(Builder *builder, const Part *part, const Period *period, const char *folder,
+		       const json_t *former, json_t *record, GError **error)
 {
-	g_autoptr(Period) period = period_slice(builder_period(builder, part->range), part->range);
 	g_autoptr(GPtrArray) entries = g_ptr_array_new();
 	DigestText values = digest_format(trend_data_digest(builder, period));
 	json_t *catalog = json_array();
@@ -90,10 +89,12 @@ static json_t *update_part(Builder *builder, const Part *part, bool *incomplete,
 
 	if (g_str_equal(json_tree_get_text(former, "inputs", ""), stamp.text))
 		return g_steal_pointer(&former);
+
+	g_autoptr(Period) period = period_slice(builder_period(builder, part->range), part->range);
 	/* If we are killed halfway, the files match neither the old record nor the new. */
 	if (!builder_remove(builder, path, error) ||
-	    !revision_pages_write(builder, part, &is_damaged, error) ||
-	    !write_data(builder, part, folder, former, record, error))
+	    !revision_pages_write(builder, part, period, &is_damaged, error) ||
+	    !write_data(builder, part, period, folder, former, record, error))
 		return NULL;
 	builder_release_runs(builder);
 	*incomplete |= is_damaged;

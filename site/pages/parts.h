@@ -27,5 +27,6 @@ GArray *month_parts(const Month *month);
  */
 json_t *parts_write(Builder *builder, const Month *month, bool *incomplete, GError **error);
 
-/* Sets `*incomplete` if something was damaged. */
-bool revision_pages_write(Builder *builder, const Part *part, bool *incomplete, GError **error);
+/* `period` is that of the part. Sets `*incomplete` if something was damaged. */
+bool revision_pages_write(Builder *builder, const Part *part, const Period *period,
+			  bool *incomplete, GError **error);

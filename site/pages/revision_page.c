@@ -254,6 +254,8 @@ bool revision_page_write(RevisionPage *page, GError **error)
 
 	json_object_update_new(data, verdicts_describe(&verdicts));
 	add_removed(builder, entry, data);
+	revision_page_note_moves(page, comparison);
+	later_steps_describe(page, data);
 	g_hash_table_add(page->files, g_strdup("index.html"));
 	return builder_write_page(builder, PAGE_REVISION, path, data, error) &&
 	       builder_sweep(builder, page->folder, page->files, error);

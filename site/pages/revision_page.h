@@ -1,6 +1,7 @@
 /* What the parts of a revision's page share. Private to site/. */
 #pragma once
 
+#include "analysis/changes.h"
 #include "analysis/comparison.h"
 #include "site/pages/batch.h"
 #include "site/pages/variables.h"
@@ -20,13 +21,15 @@ typedef struct {
 struct revision_page {
 	Builder *builder;
 	const Entry *entry;
-	char *folder;	     /* "rev/SLUG" */
-	GHashTable *files;   /* the names that belong in it */
-	const Row *row;	     /* the one that sums up the series in hand */
-	bool is_drawable;    /* it has a profile or an attachment */
-	bool illustrated;    /* else its profiles are not read, and only the viewer draws them */
-	bool images_are_old; /* those that exist were drawn from other inputs */
-	bool incomplete;     /* something could not be read or drawn, so try again next time */
+	char *folder;		/* "rev/SLUG" */
+	GHashTable *files;	/* the names that belong in it */
+	const Row *row;		/* the one that sums up the series in hand */
+	const Changes *changes; /* around it */
+	GString *own_moves;	/* a digest on a line for each row that regressed or improved */
+	bool is_drawable;	/* it has a profile or an attachment */
+	bool illustrated;	/* else its profiles are not read, and only the viewer draws them */
+	bool images_are_old;	/* those that exist were drawn from other inputs */
+	bool incomplete;	/* something could not be read or drawn, so try again next time */
 	GHashTable *illustrations; /* by Reference */
 	/* With many profiles, they are drawn in the page's order, until this is spent. */
 	bool is_crowded;
@@ -39,6 +42,12 @@ bool illustration_make(Illustration *illustration, GError **error);
 /* On a crowded page, makes the illustration if its pictures fit. */
 bool revision_page_illustrate(RevisionPage *page, const Run *run, const Reference *reference,
 			      GError **error);
+
+/* Sets its `own_moves`. */
+void revision_page_note_moves(RevisionPage *page, const Comparison *comparison);
+/* Both are of the change points at its revision that those moves do not already show. */
+Digest later_steps_digest(Digest digest, const RevisionPage *page);
+void later_steps_describe(const RevisionPage *page, json_t *data);
 
 /* Writes the script from which the page's table, and any comparison with the revision, is drawn. */
 bool revision_values_write(RevisionPage *page, const Comparison *comparison, GError **error);

@@ -31,8 +31,8 @@ Digest revision_page_digest(const Builder *builder, const Entry *entry)
 }
 
 /*
- * Two digests: of what the folder's images were made from, and its page. The file is removed first
- * and written last, so it also says that all is there.
+ * Two digests: of what the folder's images were made from, and its page. Then its own moves. The
+ * file is removed first and written last, so it also says that all is there.
  */
 static char *stamp_path(const RevisionPage *page)
 {
@@ -48,7 +48,9 @@ static char *make_stamp(const RevisionPage *page, bool is_drawable)
 
 	if (page->incomplete)
 		return g_strdup(of_images.text);
-	return g_strdup_printf("%s\n%s\n", of_images.text, digest_format(of_page).text);
+	return g_strdup_printf("%s\n%s\n%s", of_images.text,
+			       digest_format(later_steps_digest(of_page, page)).text,
+			       page->own_moves->str);
 }
 
 static void illustration_free(void *data)
@@ -60,7 +62,7 @@ static void illustration_free(void *data)
 	g_free(illustration);
 }
 
-static RevisionPage *page_new(Builder *builder, const Entry *entry)
+static RevisionPage *page_new(Builder *builder, const Entry *entry, const Changes *changes)
 {
 	g_autofree char *slug = revision_slug(entry->revision->id);
 	RevisionPage *page = g_new(RevisionPage, 1);
@@ -70,6 +72,8 @@ static RevisionPage *page_new(Builder *builder, const Entry *entry)
 		.entry = entry,
 		.folder = g_strconcat("rev/", slug, NULL),
 		.files = text_table_new(),
+		.changes = changes,
+		.own_moves = g_string_new(NULL),
 		.illustrated = g_hash_table_contains(builder->illustrated, entry),
 		.illustrations = g_hash_table_new_full(NULL, NULL, NULL, illustration_free),
 	};
@@ -81,6 +85,7 @@ static void page_free(void *data)
 	RevisionPage *page = data;
 
 	g_free(page->folder);
+	g_string_free(page->own_moves, true);
 	g_hash_table_unref(page->files);
 	g_hash_table_unref(page->illustrations);
 	g_free(page);
@@ -90,14 +95,16 @@ static void page_free(void *data)
 static bool is_stale(RevisionPage *page)
 {
 	g_autofree char *path = stamp_path(page);
-	g_autofree char *drawable = make_stamp(page, true), *plain = make_stamp(page, false);
-	g_autoptr(GBytes) former = builder_recall(page->builder, path);
+	g_autoptr(GBytes) file = builder_recall(page->builder, path);
+	Span former = file ? span_of_bytes(file) : SPAN(""), rest = former, line;
 
+	if (span_next_line(&rest, &line) && span_next_line(&rest, &line))
+		span_append(page->own_moves, rest);
 	page->images_are_old =
-		!former || !span_starts_with(span_of_bytes(former),
-					     digest_format(page->builder->image_inputs).text);
-	return !former || (!span_is(span_of_bytes(former), drawable) &&
-			   !span_is(span_of_bytes(former), plain));
+		!span_starts_with(former, digest_format(page->builder->image_inputs).text);
+
+	g_autofree char *drawable = make_stamp(page, true), *plain = make_stamp(page, false);
+	return !span_is(former, drawable) && !span_is(former, plain);
 }
 
 static Illustration *illustration_new(RevisionPage *page, const Run *run,
@@ -184,13 +191,15 @@ static bool write_page(size_t index, void *pages, GError **error)
 	return builder_write_file(page->builder, path, span_of(stamp), error);
 }
 
-bool revision_pages_write(Builder *builder, const Part *part, bool *incomplete, GError **error)
+bool revision_pages_write(Builder *builder, const Part *part, const Period *period,
+			  bool *incomplete, GError **error)
 {
+	g_autoptr(Changes) changes = period_changes(period);
 	g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(page_free);
 	g_autoptr(GPtrArray) illustrations = g_ptr_array_new();
 
 	for (guint i = 0; i < part->count; i++) {
-		RevisionPage *page = page_new(builder, part->entries[i]);
+		RevisionPage *page = page_new(builder, part->entries[i], changes);
 		g_autofree char *path = stamp_path(page);
 
 		if (!is_stale(page)) {

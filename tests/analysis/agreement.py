@@ -16,7 +16,8 @@ SITE = Path("flamedex-site")
 # Pages that are nothing but their variables.
 THEME = {
     "revision.html": "{{#changes}}{{#metrics}}{{title}}|{{metric}}|{{verdict}}\n{{/metrics}}"
-    "{{#lead}}{{title}}|lead|{{metric}}|{{base.id}}|{{cause.name}}|{{gap}}\n{{/lead}}{{/changes}}",
+    "{{#lead}}{{title}}|lead|{{metric}}|{{base.id}}|{{cause.name}}|{{gap}}\n{{/lead}}{{/changes}}"
+    "{{#later_steps}}{{title}}|{{metric}}|{{verdict}}\n{{/later_steps}}",
     "benchmark.html": "{{#steps}}{{title}}|{{metric}}|{{verdict}}|{{base.id}}|{{head.id}}\n"
     "{{#also}}{{title}}|{{metric}}|{{verdict}}\n{{/also}}{{/steps}}",
 }
@@ -92,7 +93,11 @@ def check_revisions(log):
     rows = []
     for entry in log:
         page, reports = page_lines(SITE / "rev" / entry["rev"][:12] / "index.html"), {}
-        for row in ask("show", entry["rev"])["comparison"]["rows"]:
+        shown = ask("show", entry["rev"])
+        assert shown["changes"] == entry["changes"], (shown, entry)
+        for step in entry["changes"]:
+            assert step["verdict"] == "inconclusive" or [step["title"], step["metric"], step["verdict"]] in page, step
+        for row in shown["comparison"]["rows"]:
             check_row(entry["rev"], row, page, reports)
             rows.append(row)
     assert any(row["cause"] for row in rows) and any(row["gap"] for row in rows), "a dull history"

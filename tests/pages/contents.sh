@@ -31,6 +31,18 @@ test_a_page_says_why_a_regression_has_no_cause() {
 	done
 }
 
+test_a_revisions_page_names_a_step_that_only_later_revisions_show() {
+	local i times=(100 101 99 111 110 109 110 111 110 109)
+	for i in "${!times[@]}"; do
+		import_time "v$i" "${times[i]}"
+		[ "$i" != 3 ] || expect_lacks site/rev/v3/index.html 'Change points'
+	done
+	text_of site/rev/v3/index.html
+	expect_matches text '1 inconclusive .*Change points at this revision regressed work wall here or nearby'
+	expect_contains <(flamedex --site site show v3) '* regressed +10.0% in v2..v3'
+	expect_lacks site/rev/v4/index.html 'Change points'
+}
+
 test_the_pages_of_a_history_name_what_happened_in_it() {
 	add_revisions 0 40 && site_command site
 	slower=$(basename "$(folder_of 17)")

@@ -32,7 +32,10 @@ test_a_page_with_nothing_to_draw_is_left_alone_when_it_grows_old() {
 	touch -d 2001-01-01 before
 	find site -type f -exec touch -r before {} +
 	import_time old 10 "${settings[@]}"
-	expect_equal "$(find site/rev -name inputs.txt -newer before | wc -l)" 2
+	find site/rev -name inputs.txt -newer before >written
+	expect_contains written "$(folder_of 8)"
+	expect_lacks written "$(folder_of 4)"
+	expect_lacks written "$(folder_of 5)"
 	expect_lacks "$(folder_of 0)/index.html" 'Pictures are kept'
 }
 
