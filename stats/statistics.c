@@ -166,7 +166,7 @@ static double student_density(double t, double freedom)
  * Newton's method on the tail's logarithm, by the logarithm of t. That curve is concave, so from
  * any start, the steps after the first near the answer from above.
  */
-double student_critical(double p, double freedom)
+static double solve_for_critical(double p, double freedom)
 {
 	double t = sqrt(-2 * log(p));
 
@@ -179,6 +179,24 @@ double student_critical(double p, double freedom)
 			break;
 	}
 	return t;
+}
+
+/* The thousands of rows in a comparison ask for the same few. */
+double student_critical(double p, double freedom)
+{
+	static _Thread_local struct {
+		double p, freedom, t;
+	} known[4];
+	static _Thread_local size_t count;
+
+	for (size_t i = 0; i < MIN(count, G_N_ELEMENTS(known)); i++)
+		if (known[i].p == p && known[i].freedom == freedom)
+			return known[i].t;
+
+	size_t oldest = count++ % G_N_ELEMENTS(known);
+	known[oldest].p = p;
+	known[oldest].freedom = freedom;
+	return known[oldest].t = solve_for_critical(p, freedom);
 }
 
 static int compare_targets(const void *a, const void *b)

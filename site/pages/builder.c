@@ -8,6 +8,8 @@
 #define DEFAULT_ILLUSTRATED 50
 /* The part of the budget that the pictures of revisions with many profiles may take. */
 #define PICTURES_SHARE 0.25
+/* The overview judges these revisions again, after their pages. */
+#define NEWEST_KEPT 3
 
 static const char *const template_paths[PAGE_KIND_COUNT] = {
 	[PAGE_INDEX] = "index.html",	     [PAGE_MONTH] = "month.html",
@@ -184,7 +186,7 @@ void builder_clear(Builder *builder)
 
 void builder_release_runs(const Builder *builder)
 {
-	for (guint i = 0; builder->is_wide && i < builder->history->entries->len; i++)
+	for (guint i = NEWEST_KEPT; builder->is_wide && i < builder->history->entries->len; i++)
 		analysis_release(builder->analysis, builder->history->entries->pdata[i]);
 }
 

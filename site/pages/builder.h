@@ -66,7 +66,7 @@ bool builder_init(Builder *builder, Store *store, SiteScope scope, GError **erro
 void builder_clear(Builder *builder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Builder, builder_clear)
 
-/* On a wide site, frees the runs of every entry. Nothing may still refer to them. */
+/* On a wide site, frees the runs of all but the newest entries. Nothing may still refer to them. */
 void builder_release_runs(const Builder *builder);
 
 /* Paths are from the top of the site. Only what flamedex wrote is replaced or removed. */

@@ -4,6 +4,7 @@
 #include "core/store/manifest.h"
 #include "site/attributes.h"
 #include "site/links.h"
+#include "site/pages/pages.h"
 
 /* A site this small costs less to fetch than another request does. */
 #define SMALL_SITE_BYTES 4000000
@@ -83,6 +84,20 @@ void prefetch_want_derived(const Prefetch *prefetch, char *path)
 		g_ptr_array_add(prefetch->unsure, path);
 }
 
+bool prefetch_is_wide(const Prefetch *prefetch)
+{
+	return g_hash_table_contains(prefetch->copy->remote->files, PAGE_RECORDS "/" WIDE_RECORD);
+}
+
+void prefetch_want_benchmarks(const Prefetch *prefetch)
+{
+	g_autoptr(GPtrArray) paths = text_sorted_keys(prefetch->copy->remote->files);
+
+	for (guint i = 0; i < paths->len; i++)
+		if (g_str_has_prefix(paths->pdata[i], PREFETCH_BENCHMARKS))
+			prefetch_want_derived(prefetch, paths->pdata[i]);
+}
+
 bool prefetch_first(const Prefetch *prefetch, GError **error)
 {
 	if (!sparse_copy_fetch(prefetch->copy, error))
@@ -147,9 +162,13 @@ bool prefetch_basics(Prefetch *prefetch, const Store *from, GError **error)
 		if (is_small || g_str_equal(path, STORE_FORMAT_PATH) ||
 		    g_str_equal(path, ATTRIBUTES_PATH))
 			sparse_copy_want(copy, path);
-		else if (!g_str_has_prefix(path, "data/") && !find_revision(prefetch, path))
+		else if (!g_str_has_prefix(path, "data/") &&
+			 !g_str_has_prefix(path, PREFETCH_BENCHMARKS) &&
+			 !find_revision(prefetch, path))
 			prefetch_want_derived(prefetch, path);
 	}
+	if (!prefetch_is_wide(prefetch))
+		prefetch_want_benchmarks(prefetch);
 	return prefetch_first(prefetch, error) && sparse_copy_fetch(copy, error);
 }
 

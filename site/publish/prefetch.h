@@ -8,6 +8,7 @@
 #include "site/publish/sparse_copy.h"
 
 #define PREFETCH_LEAST_REACH 2
+#define PREFETCH_BENCHMARKS "bench/"
 
 typedef struct {
 	SparseCopy *copy;
@@ -31,6 +32,9 @@ bool prefetch_surroundings_take(Prefetch *prefetch, History *outline, GError **e
 /* Fetches what was missed, and more around it each time. */
 bool prefetch_missed(Prefetch *prefetch, GError **error);
 
+/* Whether the remote site is a wide one. Few updates then touch the folders of its benchmarks. */
+bool prefetch_is_wide(const Prefetch *prefetch);
+void prefetch_want_benchmarks(const Prefetch *prefetch);
 /* Wants a derived file unless it is for browsers, and its manifest in any case. Borrows `path`. */
 void prefetch_want_derived(const Prefetch *prefetch, char *path);
 /* Fetches what is wanted. The manifests then tell which of the unsure files to want next. */

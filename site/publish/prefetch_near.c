@@ -80,8 +80,7 @@ static void want_near(const Prefetch *prefetch, guint *distances)
 	g_autofree guint *from_months = find_month_distances(prefetch, distances);
 
 	/* A wide site has no charts of whole months. */
-	bool is_wide =
-		g_hash_table_contains(prefetch->copy->remote->files, PAGE_RECORDS "/" WIDE_RECORD);
+	bool is_wide = prefetch_is_wide(prefetch);
 
 	spread_distances(distances, count);
 	want_part_records(prefetch, distances);
@@ -223,10 +222,15 @@ bool prefetch_missed(Prefetch *prefetch, GError **error)
 	g_autoptr(GPtrArray) paths = text_sorted_keys(missed);
 	guint count = prefetch->outline ? prefetch->outline->entries->len : 0;
 	g_autofree guint *distances = g_new(guint, count);
-	bool misses_derived = false;
+	bool misses_derived = false, misses_benchmarks = false;
 
-	for (guint i = 0; i < paths->len; i++)
+	for (guint i = 0; i < paths->len; i++) {
 		misses_derived |= !store_owns_path(paths->pdata[i]);
+		misses_benchmarks |= g_str_has_prefix(paths->pdata[i], PREFETCH_BENCHMARKS);
+	}
+	/* All of them, as a sweep finds only the folders that are here. */
+	if (misses_benchmarks)
+		prefetch_want_benchmarks(prefetch);
 	/* Stored files are read in place of derived ones, and may not be needed once those are
 	 * here. */
 	for (guint i = 0; i < paths->len; i++)

@@ -95,6 +95,28 @@ test_a_branch() {
 	expect_equal "$(origin log --format=%h -S top-secret gh-pages)" ''
 }
 
+# add_wide FIRST END DAYS_APART: from an empty site, to a branch and to a directory.
+add_wide() {
+	rm -rf job
+	"$FLAMEDEX_BUILD/tests/pages/make_history" broad job "$@"
+	expect_exit 0 flamedex -v publish "${target[@]}" --site job
+	flamedex -q publish dir whole --site job
+	receive_www
+	diff -r -x .git -x .nojekyll whole www
+}
+
+test_a_wide_branch_sends_its_benchmarks_folders_only_for_a_new_month() {
+	git init -q --bare origin.git
+	origin config uploadpack.allowFilter true
+	target=(gh-pages --remote origin.git --dir .)
+	add_wide 0 2 0.1
+	GIT_TRACE_PACKET=$PWD/packets add_wide 2 3 0.1
+	expect_contains packets "want $(origin rev-parse gh-pages~:flamedex-files.txt)"
+	expect_lacks packets "want $(origin rev-parse "gh-pages~:$(cd www && echo bench/*case_001*/flamedex-files.txt)")"
+	add_wide 3 4 20
+	expect_contains www/bench/*case_001*/2026-03.html data-month
+}
+
 test_ssh() {
 	start_sshd du
 	holds_for ssh "127.0.0.1:$PWD/www" --ssh-command "$ssh_command"
