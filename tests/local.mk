@@ -22,6 +22,7 @@ unit_tests = \
 	tests/fold/structured_test \
 	tests/fold/text_readers_test \
 	tests/fold/writers_test \
+	tests/measure/harness_test \
 	tests/measure/recipe_test \
 	tests/model/functions_test \
 	tests/model/names_test \

@@ -174,4 +174,20 @@ test_a_bad_place_or_an_empty_site_never_reaches_ssh() {
 	[ ! -e ran ]
 }
 
+# OpenSSH 9.2 and 10.0 say these when the server already has too many callers.
+test_a_host_that_turns_us_away_is_called_again() {
+	local said
+	start_sshd du
+	import_number 1 --rev 1
+	printf '%s\n' '#!/bin/sh' 'if cat refusal >&2 2>/dev/null; then rm refusal; exit 255; fi' "exec $ssh_command \"\$@\"" >busy-ssh
+	chmod +x busy-ssh
+	for said in 'kex_exchange_identification: read: Connection reset by peer' 'Connection closed by 127.0.0.1 port 22'; do
+		echo "$said" >refusal
+		rm -rf www
+		expect_exit 0 flamedex publish ssh "127.0.0.1:$PWD/www" --ssh-command "$PWD/busy-ssh"
+		expect_contains stderr 'turned us away; trying again'
+		expect_equal "$(revisions www)" 1
+	done
+}
+
 run_tests
