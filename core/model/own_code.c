@@ -66,9 +66,9 @@ static bool is_foreign_file(Span file)
 {
 	/* Go's -trimpath leaves a dependency as "example.com/module@v1.2.3/file.go". */
 	return is_installed(file) || is_python_library(file) || span_find(file, "@v") ||
-	       span_starts_with_any(file,
-				    LIST("<", "node:", "chrome-extension:", "_testmain.go", "_cgo_",
-					 "library/std/", "library/core/", "library/alloc/"));
+	       span_starts_with_any(
+		       file, LIST("<", "./<", "node:", "chrome-extension:", "_testmain.go", "_cgo_",
+				  "library/std/", "library/core/", "library/alloc/"));
 }
 
 /* A Go function's name starts with its package's path, and a dependency's with a host. */

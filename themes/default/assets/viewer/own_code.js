@@ -27,7 +27,7 @@ const FOREIGN = {
 		"dataclasses", "enum", "functools", "importlib", "inspect", "json", "logging",
 		"multiprocessing", "pathlib", "pickle", "random", "re", "runpy", "selectors", "socket",
 		"subprocess", "threading", "timeit", "typing", "unittest", "urllib"],
-	fileStarts: ["<", "node:", "chrome-extension:", "_testmain.go", "_cgo_", "library/std/",
+	fileStarts: ["<", "./<", "node:", "chrome-extension:", "_testmain.go", "_cgo_", "library/std/",
 		"library/core/", "library/alloc/"],
 	go: ["archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto",
 		"database", "encoding", "errors", "fmt", "go", "hash", "html", "image", "internal", "io",
