@@ -150,11 +150,24 @@ static bool is_in_loader(const Frame *frame)
 	return span_starts_with(span_basename(frame->module), "ld-");
 }
 
+/* Each line of a function has a node of its own. The first of them stands for all. */
+static NodeId find_entry(GHashTable *entries, const Profile *whole, NodeId node)
+{
+	const Frame *frame = profile_frame(whole, profile_node_frame(whole, node));
+	g_autofree char *key =
+		g_strdup_printf("%u %.*s", profile_parent(whole, node), SPAN_FORMAT(frame->name));
+
+	if (!g_hash_table_contains(entries, key))
+		g_hash_table_insert(entries, g_strdup(key), GUINT_TO_POINTER(node));
+	return GPOINTER_TO_UINT(g_hash_table_lookup(entries, key));
+}
+
 static Place *locate_nodes(const Harness *harness, const Profile *whole)
 {
 	g_autofree bool *is_loop = match_frames(whole, harness->loop);
 	g_autofree bool *is_runtime = match_frames(whole, harness->runtime);
 	g_autofree bool *is_chore = match_frames(whole, harness->chore);
+	g_autoptr(GHashTable) entries = text_table_new();
 	Place *places = g_new0(Place, profile_node_count(whole));
 
 	for (NodeId node = 1; node < profile_node_count(whole); node++) {
@@ -170,7 +183,7 @@ static Place *locate_nodes(const Harness *harness, const Profile *whole)
 			place.program = node;
 		if (!place.entry && !is_thread && !is_runtime[frame] &&
 		    profile_frame(whole, frame)->kind != FRAME_KERNEL)
-			place.entry = node;
+			place.entry = find_entry(entries, whole, node);
 		if (!place.loop && !is_thread && is_loop[frame])
 			place.loop = node;
 		places[node] = place;

@@ -9,7 +9,6 @@
 #define BUDGET_PAIRS 12
 /* A slower pair is run alone only once before the choice is made, and is never repeated. */
 #define SLOW_PAIR_SECONDS 20
-#define MOST_TRIES 3
 #define MOST_PADDING_BYTES 4096
 
 typedef struct {
@@ -20,8 +19,7 @@ typedef struct {
 	int64_t start_ns;
 	double first_pair_seconds;
 	int first_side;
-	guint repeated_count; /* of pairs */
-	bool last_pair_waited;
+	Repeats repeats;
 	bool asks_for_all; /* of a harness's benchmarks, whatever is decided */
 } Loop;
 
@@ -78,73 +76,13 @@ static void note_end_of_pair(Loop *loop)
 		loop->first_pair_seconds = seconds_so_far(loop);
 }
 
-static bool has_succeeded(const RunResult *result)
-{
-	return result->outcomes && !result->failure;
-}
-
-static bool is_whole(const RunResult results[SIDE_COUNT])
-{
-	return has_succeeded(&results[BASE]) && has_succeeded(&results[HEAD]);
-}
-
-static bool run_each(const Loop *loop, const RunRequest *request, int first,
-		     RunResult results[SIDE_COUNT], GError **error)
-{
-	for (int turn = 0; turn < SIDE_COUNT && (!turn || has_succeeded(&results[first])); turn++) {
-		int side = turn ? !first : first;
-
-		if (!trial_pair_set_up(loop->trials, side, error) ||
-		    (!trial_pair_has_failed(loop->trials) &&
-		     !trial_run(loop->trials->sides[side], request, &results[side], error)))
-			return false;
-	}
-	return true;
-}
-
 static bool may_repeat(const Loop *loop, const PairTable *table,
 		       const RunResult results[SIDE_COUNT])
 {
-	return bench_has_results(loop->bench) && !loop->bench->pairs && is_whole(results) &&
+	return bench_has_results(loop->bench) && !loop->bench->pairs &&
 	       results[BASE].elapsed_ns + results[HEAD].elapsed_ns <
 		       SLOW_PAIR_SECONDS * NS_PER_SECOND &&
 	       !is_out_of_time(loop, table);
-}
-
-static bool has_waited(const RunResult results[SIDE_COUNT])
-{
-	return run_waited_for_core(&results[BASE]) || run_waited_for_core(&results[HEAD]);
-}
-
-/*
- * Both sides run each time, or one would have the edge. A short wait goes unseen, so waits in the
- * pair before count too.
- */
-static bool repeat_pair(Loop *loop, const PairTable *table, const RunRequest *request,
-			RunResult results[SIDE_COUNT], GError **error)
-{
-	bool is_busy = loop->last_pair_waited || has_waited(results), is_going = true;
-
-	loop->last_pair_waited = has_waited(results);
-	for (int tries = 1;
-	     is_going && is_busy && tries < MOST_TRIES && may_repeat(loop, table, results);
-	     tries++) {
-		RunResult again[SIDE_COUNT] = { 0 };
-
-		loop->repeated_count += tries == 1;
-		is_going = run_each(loop, request, (loop->first_side + tries) % SIDE_COUNT, again,
-				    error);
-		loop->last_pair_waited |= has_waited(again);
-
-		bool counts = is_going && is_whole(again);
-		for (int side = 0; side < SIDE_COUNT; side++) {
-			if (counts)
-				run_keep_faster(&results[side], &again[side]);
-			results[side].failure = g_steal_pointer(&again[side].failure);
-			run_result_clear(&again[side]);
-		}
-	}
-	return is_going;
 }
 
 /* With `is_scouting`, it also notes how each side behaves alone. */
@@ -156,11 +94,14 @@ static bool run_in_turns(Loop *loop, PairTable *table, bool is_scouting, GError 
 				     .benchmarks = (const char *const *)wanted,
 				     .lists_files = is_scouting };
 	RunResult results[SIDE_COUNT] = { 0 };
-	bool is_going = run_each(loop, &request, choose_first_side(loop, table), results, error);
+	int first = choose_first_side(loop, table);
+	bool is_going = trial_pair_run(loop->trials, &request, first, results, error);
 
 	note_end_of_pair(loop);
-	is_going = is_going && repeat_pair(loop, table, &request, results, error);
-	if (is_going && is_whole(results)) {
+	if (is_going && may_repeat(loop, table, results))
+		is_going =
+			repeats_run(&loop->repeats, loop->trials, &request, first, results, error);
+	if (is_going && pair_is_whole(results)) {
 		if (is_scouting)
 			interference_add_alone(&loop->interference, results);
 		pair_table_add(table, results[BASE].outcomes, results[HEAD].outcomes);
@@ -283,10 +224,10 @@ static void report_pairs(const Loop *loop, const PairTable *table, const char *o
 	       text_plural(table->round_count),
 	       objection ? "in turns, because " : "together on one core",
 	       objection ? objection : "");
-	if (loop->repeated_count)
+	if (loop->repeats.count)
 		report(loop->trials->reporter, level,
 		       "  %s: %u of them ran again, since other work took its core", title,
-		       loop->repeated_count);
+		       loop->repeats.count);
 }
 
 PairTable *pairs_measure(TrialPair *trials, const PairPlan *plan, GError **error)

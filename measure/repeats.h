@@ -5,9 +5,17 @@
  */
 #pragma once
 
-#include "measure/trial.h"
+#include "measure/trial_pair.h"
 
-bool run_waited_for_core(const RunResult *run);
+/* Of one comparison. Start from zeros. */
+typedef struct {
+	guint count; /* of the pairs that ran again */
+	bool last_pair_waited;
+} Repeats;
 
-/* Of each benchmark that both runs have, `kept` gets the outcome that took less time. */
-void run_keep_faster(RunResult *kept, RunResult *other);
+/*
+ * If the machine is busy, runs the pair that gave `results` again, which then have each benchmark's
+ * fastest outcome on each side, or a failure. The side `first` went first.
+ */
+bool repeats_run(Repeats *repeats, TrialPair *trials, const RunRequest *request, int first,
+		 RunResult results[SIDE_COUNT], GError **error);

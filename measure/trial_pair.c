@@ -33,3 +33,27 @@ bool trial_pair_set_up(TrialPair *trials, int side, GError **error)
 	       (!trials->is_exclusive || trial_tear_down(trials->sides[!side], error)) &&
 	       trial_set_up(trials->sides[side], error);
 }
+
+static bool has_succeeded(const RunResult *result)
+{
+	return result->outcomes && !result->failure;
+}
+
+bool trial_pair_run(TrialPair *trials, const RunRequest *request, int first,
+		    RunResult results[SIDE_COUNT], GError **error)
+{
+	for (int turn = 0; turn < SIDE_COUNT && (!turn || has_succeeded(&results[first])); turn++) {
+		int side = turn ? !first : first;
+
+		if (!trial_pair_set_up(trials, side, error) ||
+		    (!trial_pair_has_failed(trials) &&
+		     !trial_run(trials->sides[side], request, &results[side], error)))
+			return false;
+	}
+	return true;
+}
+
+bool pair_is_whole(const RunResult results[SIDE_COUNT])
+{
+	return has_succeeded(&results[BASE]) && has_succeeded(&results[HEAD]);
+}

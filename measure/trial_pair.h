@@ -24,3 +24,9 @@ bool trial_pair_has_failed(const TrialPair *trials);
 bool trial_pair_start(TrialPair *trials, GError **error);
 /* Sets up one side, and tears the other down first if they cannot both be. */
 bool trial_pair_set_up(TrialPair *trials, int side, GError **error);
+
+/* Runs one side and then, unless that fails, the other. */
+bool trial_pair_run(TrialPair *trials, const RunRequest *request, int first,
+		    RunResult results[SIDE_COUNT], GError **error);
+/* Whether both sides ran, and succeeded. */
+bool pair_is_whole(const RunResult results[SIDE_COUNT]);

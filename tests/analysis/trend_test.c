@@ -64,6 +64,35 @@ TEST(a_chained_trend_follows_the_code_and_keeps_the_raw_values)
 	assert_true(trend->is_chained && widest > 0.3);
 }
 
+TEST(an_excerpt_has_the_chained_values_of_a_trend_that_dropped_its_points)
+{
+	g_auto(SampleSite) site;
+	double costs[COMMITS + 1];
+
+	sample_site_init(&site, 2);
+	fill_costs(costs, 25, 25, 0.2);
+	measure_on_any_runner(&site, costs, 4);
+
+	g_autoptr(Window) all = window_of_all(sample_analyse(&site));
+	g_autoptr(Window) part = window_new(all->analysis, (Range){ 20, 30 });
+	LevelKey key = window_summary(all, 0)->keys[0];
+	g_autoptr(Trend) whole = trend_new(all, key.series, key.metric);
+	g_autoptr(GArray) points = g_array_copy(whole->points);
+
+	trend_drop_points(whole);
+
+	g_autoptr(Trend) excerpt = trend_excerpt(whole, part);
+	assert_int_equal(excerpt->first_shown, 1);
+	assert_int_equal(excerpt->points->len, 11);
+	for (guint i = 0; i < excerpt->points->len; i++) {
+		const Point *own = trend_point(excerpt, i),
+			    *former = &g_array_index(points, Point, 19 + i);
+
+		assert_true(own->is_chained && own->value == former->value &&
+			    own->raw == former->raw);
+	}
+}
+
 TEST(a_revision_without_pairs_does_not_break_the_chain)
 {
 	g_auto(SampleSite) site;
@@ -294,6 +323,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(pairs_flag_one_commit_on_runners_of_any_speed),
 		cmocka_unit_test(a_chained_trend_follows_the_code_and_keeps_the_raw_values),
+		cmocka_unit_test(
+			an_excerpt_has_the_chained_values_of_a_trend_that_dropped_its_points),
 		cmocka_unit_test(a_revision_without_pairs_does_not_break_the_chain),
 		cmocka_unit_test(two_revisions_are_compared_through_the_pairs_between_them),
 		cmocka_unit_test(twenty_small_commits_are_reported_once_as_creep),

@@ -1,10 +1,11 @@
+#include "core/model/unit.h"
 #include "measure/harness.h"
 #include "tests/lib/unit.h"
 
-static void assert_cut(const char *tool, const char *whole, const char *expected)
+static void assert_cut_take(const char *tool, Profile *whole_take, const char *expected)
 {
 	g_autoptr(Outcome) reported = outcome_new("case");
-	g_autoptr(Profile) profile = read_text(whole, NULL);
+	g_autoptr(Profile) profile = whole_take;
 
 	reported->collector = g_strdup(tool);
 
@@ -13,6 +14,33 @@ static void assert_cut(const char *tool, const char *whole, const char *expected
 
 	harness_case_free(harness_case);
 	assert_folded(part, expected);
+}
+
+static void assert_cut(const char *tool, const char *whole, const char *expected)
+{
+	assert_cut_take(tool, read_text(whole, NULL), expected);
+}
+
+static NodeId add_call(Profile *profile, NodeId caller, const char *name, uint32_t line)
+{
+	NodeId node = profile_child(profile, caller,
+				    profile_intern(profile, &(Frame){ .name = span_of(name),
+								      .file = SPAN("a.go"),
+								      .line = line }));
+
+	assert_true(profile_add_count(profile, node, 0, 1, NULL));
+	return node;
+}
+
+TEST(other_threads_count_but_no_other_line_of_what_calls_the_loop)
+{
+	Profile *profile = profile_new();
+
+	profile_add_column(profile, "samples", UNIT_SAMPLES);
+	add_call(profile, PROFILE_ROOT, "launch", 10);
+	add_call(profile, add_call(profile, PROFILE_ROOT, "launch", 20), "testing.(*B).runN", 5);
+	add_call(profile, PROFILE_ROOT, "worker", 30);
+	assert_cut_take("go", profile, "testing.(*B).runN 1\nworker 1\n");
 }
 
 TEST(a_case_is_what_ran_inside_the_measuring_loop)
@@ -33,6 +61,7 @@ TEST(the_chores_of_a_harness_are_left_out_even_inside_its_loop)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(other_threads_count_but_no_other_line_of_what_calls_the_loop),
 		cmocka_unit_test(a_case_is_what_ran_inside_the_measuring_loop),
 		cmocka_unit_test(the_chores_of_a_harness_are_left_out_even_inside_its_loop),
 	};
