@@ -98,8 +98,9 @@ static bool is_stale(RevisionPage *page)
 	g_autoptr(GBytes) file = builder_recall(page->builder, path);
 	Span former = file ? span_of_bytes(file) : SPAN(""), rest = former, line;
 
-	if (span_next_line(&rest, &line) && span_next_line(&rest, &line))
-		span_append(page->own_moves, rest);
+	for (int digests = 0; digests < 2; digests++)
+		span_next_line(&rest, &line);
+	span_append(page->own_moves, rest);
 	page->images_are_old =
 		!span_starts_with(former, digest_format(page->builder->image_inputs).text);
 
