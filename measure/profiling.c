@@ -24,6 +24,8 @@
 #define LONGEST_BATCH_NS (0.3 * NS_PER_SECOND)
 #define BATCHES 8
 #define WAIT_SAMPLES_PER_RUN 30
+/* A side that ends before its first sample has no profile to compare. */
+#define FEWEST_SAMPLES_PER_RUN 5
 /* They come faster than they can be read, so a run's must fit in a ring. */
 #define FAULT_SAMPLES_PER_RUN 600
 #define FAULT_RUNS 2
@@ -38,6 +40,7 @@ typedef struct {
 	GPtrArray *benchmarks;	   /* their names */
 	double least_change;	   /* of those that running explains; 0 if there are none */
 	double least_wait_ns;	   /* of those that waiting does; the same */
+	double least_wall_ns;	   /* of either side of those */
 	double max_rss_bytes;	   /* the larger side's, if that moved */
 	double cpu_ns[SIDE_COUNT]; /* of the command, or 0 */
 } Needs;
@@ -75,12 +78,14 @@ static void add_need(Needs *needs, const MetricMove *move, const PairedBenchmark
 	const Judgement *judgement = &move->judgement;
 	const PairedValues *cpu = paired_run_values(benchmark->pairs, METRIC_CPU);
 
-	if (g_str_equal(move->metric->metric, METRIC_MAX_RSS))
+	if (g_str_equal(move->metric->metric, METRIC_MAX_RSS)) {
 		needs->max_rss_bytes = fmax(judgement->before, judgement->after);
-	else if (move->is_waiting)
+	} else if (move->is_waiting) {
 		keep_least(&needs->least_wait_ns, fabs(judgement->after - judgement->before));
-	else if (!measurement_is_memory(move->metric))
+		keep_least(&needs->least_wall_ns, fmin(judgement->before, judgement->after));
+	} else if (!measurement_is_memory(move->metric)) {
 		keep_least(&needs->least_change, fmin(fabs(judgement->change), 1));
+	}
 	if (!text_is_among(benchmark->head->benchmark, needs->benchmarks))
 		g_ptr_array_add(needs->benchmarks, benchmark->head->benchmark);
 	/* The profile of a server, or of another command, is not of what was timed. */
@@ -250,13 +255,15 @@ static bool explain_running(Profiling *head, Series series, const Needs *needs, 
 static bool explain_waiting(Series series, const Needs *needs, GError **error)
 {
 	const Bench *bench = needs->bench;
+	double for_change_hz = WAIT_SAMPLES_PER_RUN / needs->least_wait_ns * NS_PER_SECOND;
+	double for_shorter_hz = FEWEST_SAMPLES_PER_RUN / needs->least_wall_ns * NS_PER_SECOND;
 
 	series.is_optional = !bench->wall;
 	series.request.sampling.event = bench->wall ? SAMPLED_AS_CONFIGURED : SAMPLED_WALL;
 	if (has_own_sampler(bench))
 		series.request.sampling.frequency_hz = choose_rate(
-			bench, WAIT_SAMPLES_PER_RUN / needs->least_wait_ns * NS_PER_SECOND,
-			SAMPLER_WALL_HZ, SAMPLER_CPU_HZ);
+			bench, fmax(fmin(for_change_hz, SAMPLER_CPU_HZ), for_shorter_hz),
+			SAMPLER_WALL_HZ, FASTEST_HZ);
 	return g_str_equal(bench->collector, COLLECTOR_NONE) ||
 	       take_series(&series, FEWEST_RUNS, 0, error);
 }

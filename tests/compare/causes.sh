@@ -17,7 +17,7 @@ commit_program() {
 		}
 		int main(void)
 		{
-			for (volatile long i = 0; i < 3000000; i++) {}
+			for (volatile long i = 0; i < ${turns:-20000000}; i++) {}
 			work();
 		}
 	END
@@ -50,6 +50,12 @@ test_waiting_is_explained_by_a_wall_profile() {
 	compare_change 'usleep(150000)'
 	expect_equal "$(cause_of wall)" 'wall work app.c:7 true'
 	expect_equal "$(jq -r '.rows[] | select(.metric == "cpu").profile.name' report.json)" cpu
+}
+
+test_so_is_the_waiting_of_a_command_that_took_next_to_no_time() {
+	require_working ptrace
+	turns=0 compare_change 'usleep(150000)'
+	expect_equal "$(cause_of wall)" 'wall work app.c:7 true'
 }
 
 test_memory_is_explained_by_page_faults_everywhere_alike() {
