@@ -258,8 +258,15 @@ SH_LOG_DRIVER = $(LOG_DRIVER)
 LOG_COMPILER = env --default-signal timeout --kill-after=10 600
 SH_LOG_COMPILER = $(LOG_COMPILER)
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP G_SLICE=always-malloc \
-	FLAMEDEX_BUILD='$(abs_builddir)' FLAMEDEX_SOURCE='$(abs_srcdir)';
+	FLAMEDEX_BUILD='$(abs_builddir)' FLAMEDEX_SOURCE='$(abs_srcdir)' \
+	FLAMEDEX_DOCTOR='$(abs_builddir)/tests/doctor.txt';
 
+# What the machine allows. Asking takes a second, so it is done once for all the scripts.
+check_DATA = tests/doctor.txt
+CLEANFILES += tests/doctor.txt
+.PHONY: tests/doctor.txt
+tests/doctor.txt: flamedex$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) tests && ./flamedex doctor >$@
 
 # This one reads the images back with cairo, and needs the module beside it.
 tests_render_preview_test_CFLAGS = $(AM_CFLAGS) $(CAIRO_CFLAGS)

@@ -26,7 +26,7 @@ test_interpreted_javascript_is_charged_to_its_function_under_ptrace_too() {
 	require node
 	require_working ptrace
 	flamedex record --collector ptrace -o out.folded -- \
-		node --no-opt --no-sparkplug "$programs/split.js" 150
+		node --no-opt --no-sparkplug "$programs/split.js" 600
 	expect_split out.folded
 	expect_between "$(share out.folded 'main \\(split.js\\);(heavy|light) \\(split.js\\) ' 'main \\(split.js')" 90 100
 }

@@ -38,7 +38,7 @@ test_frame_pointers_can_be_used_instead() {
 
 test_time_in_the_kernel_has_its_frames() {
 	require_working 'perf events'
-	grep -q '^  ok  *kernel ' "$scratch/doctor" || skip 'the kernel may not be sampled'
+	grep -q '^  ok  *kernel ' "$FLAMEDEX_DOCTOR" || skip 'the kernel may not be sampled'
 	flamedex record -o out.folded -- dd if=/dev/urandom of=/dev/null bs=1M count=40
 	expect_between "$(share out.folded '^dd;.*;vfs_read;' .)" 50 100
 }
@@ -154,7 +154,7 @@ is_traced() {
 
 require_attaching() {
 	require_working ptrace
-	grep -q '^  ok  *ptrace ' "$scratch/doctor" || skip 'ptrace may not attach here'
+	grep -q '^  ok  *ptrace ' "$FLAMEDEX_DOCTOR" || skip 'ptrace may not attach here'
 }
 
 test_every_thread_of_a_running_process_is_sampled() {

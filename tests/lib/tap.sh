@@ -36,8 +36,8 @@ require() {
 
 # require_working SUBJECT: skips the test unless doctor finds that this machine allows it.
 require_working() {
-	[ -e "$scratch/doctor" ] || flamedex doctor >"$scratch/doctor"
-	grep -Eq "^  (ok|limited) +$1 " "$scratch/doctor" || skip "this machine denies $1"
+	[ -e "$FLAMEDEX_DOCTOR" ] || flamedex doctor >"$FLAMEDEX_DOCTOR"
+	grep -Eq "^  (ok|limited) +$1 " "$FLAMEDEX_DOCTOR" || skip "this machine denies $1"
 }
 
 # For a test that holds files' times against the clock. scripts/at-date can move only the clock.
@@ -151,6 +151,7 @@ run_tests() {
 	# Tests that drop privileges must be able to get in.
 	chmod 755 "$scratch"
 	export GIT_CEILING_DIRECTORIES=$scratch
+	: "${FLAMEDEX_DOCTOR:=$scratch/doctor}"
 
 	while read -r name; do
 		is_selected "$name" || continue

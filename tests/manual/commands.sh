@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the commands that the README and docs/ print. Only addresses, a process id and a duration
+# Runs the commands that the README and docs/ print. Only addresses, a process id and durations
 # are replaced, since a test can have none of the manual's.
 . "$(dirname "$0")/../publish/lib.sh"
 readonly this_script=$FLAMEDEX_SOURCE/tests/manual/commands.sh
@@ -95,7 +95,8 @@ test_getting_started() {
 	# A shorter text, to save time.
 	sed 's/WORD_COUNT 3000000/WORD_COUNT 150000/' "$FLAMEDEX_SOURCE/examples/quickstart/words.c" \
 		>examples/quickstart/words.c
-	run_page docs/getting-started.md "s,^git remote add origin .*,git remote add origin ../origin.git,"
+	run_page docs/getting-started.md "s,^git remote add origin .*,git remote add origin ../origin.git," \
+		's/^flamedex run v1.0..main/& --time-budget 2s/'
 	cd ../words || exit
 	expect_contains graph.svg '<title>count_word'
 	grep -q 'regressed' "$printed"
