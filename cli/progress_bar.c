@@ -59,7 +59,9 @@ static void write_message(ReportLevel level, const char *message, void *context)
 {
 	ProgressBar *bar = context;
 
-	if (level == REPORT_WARNING && !g_hash_table_add(bar->warnings, g_strdup(message)))
+	/* A warning may start with a share, which differs a little in each run. */
+	if (level == REPORT_WARNING &&
+	    !g_hash_table_add(bar->warnings, g_strdup(message + strspn(message, "0123456789"))))
 		return;
 	erase_bar(bar);
 	report(bar->outer, level, "%s", message);

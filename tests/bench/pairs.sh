@@ -3,7 +3,7 @@
 # Profiles are taken after the answer and would take most of the time, so only the jobs and bisections take any.
 #
 #   TRIALS     for each figure (default 100); bisecting takes a fifth as many
-#   PARTS      any of "together turns jobs bisect" (default: all)
+#   PARTS      any of "together turns harness jobs bisect" (default: all)
 #   THRASHERS  how many neighbours (default 2)
 #   EARLIER    another flamedex, which also bisects in every second trial
 #   DETAILS    a file that gets a line for each comparison
@@ -104,6 +104,10 @@ part_together() {
 part_turns() {
 	local aims=('' '' '' '' '')
 	verdicts 'Two threads, in turns' threads
+}
+
+part_harness() {
+	local aims=('' '' '' '' '')
 	! command -v go >/dev/null || verdicts 'A Go harness, in turns' go
 }
 
@@ -169,6 +173,6 @@ for ((i = 0; i < ${THRASHERS:-2}; i++)); do
 	./thrash &
 	neighbours+=($!)
 done
-for part in ${PARTS:-together turns jobs bisect}; do
+for part in ${PARTS:-together turns harness jobs bisect}; do
 	"part_$part"
 done
