@@ -1,6 +1,31 @@
 #include "analysis/acceptance.h"
 
 #include "analysis/outstanding.h"
+#include "core/store/history_outline.h"
+
+bool acceptance_check_globs(const Store *store, const char *revision, const char *const *globs,
+			    GError **error)
+{
+	g_autoptr(History) history = history_read_outline(store, OUTLINE_FROM_SUMMARIES, error);
+	const Entry *entry = history ? g_hash_table_lookup(history->by_id, revision) : NULL;
+
+	if (entry)
+		history_load(history, entry);
+	for (; entry && *globs; globs++) {
+		guint at = 0;
+
+		while (at < entry->runs->len &&
+		       !g_pattern_match_simple(*globs, ((Run *)entry->runs->pdata[at])->benchmark))
+			at++;
+		if (at == entry->runs->len)
+			return error_set(
+				error, ERROR_USAGE,
+				"no benchmark of that revision matches '%s'; 'flamedex show' "
+				"lists them",
+				*globs);
+	}
+	return history != NULL;
+}
 
 bool acceptance_put(Events *events, Store *store, const Acceptance *acceptance, int64_t time_ms,
 		    GError **error)
@@ -15,6 +40,20 @@ bool acceptance_put(Events *events, Store *store, const Acceptance *acceptance, 
 		json_tree_set_text(value, "reason", acceptance->reason);
 	}
 	return events_put_take(events, store, EVENT_ACCEPTANCE, subject, value, time_ms, error);
+}
+
+bool acceptances_copy(Events *events, Store *store, const json_t *list, GError **error)
+{
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const json_t *value = json_array_get(list, i);
+		const Acceptance acceptance = { json_tree_get_text(value, "revision", ""),
+						json_tree_get_text(value, "benchmark", "*"),
+						json_tree_get_text(value, "reason", NULL), false };
+
+		if (!acceptance_put(events, store, &acceptance, 0, error))
+			return false;
+	}
+	return true;
 }
 
 json_t *acceptances_list(const Events *events)

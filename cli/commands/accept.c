@@ -2,7 +2,6 @@
 #include "cli/workspace.h"
 #include "core/base/clock.h"
 #include "core/base/text.h"
-#include "core/store/history_outline.h"
 #include "site/alert/alerts_json.h"
 #include "site/site.h"
 
@@ -41,7 +40,6 @@ static bool parse_flags(AcceptFlags *flags, App *app, GError **error)
 	return app_expect_operands(app, !flags->from, !flags->from, error);
 }
 
-/* With no time, these lose to the originals, and to any later change of mind. */
 static bool accept_published(App *app, Store *store, const char *path, GError **error)
 {
 	g_autoptr(json_t) alerts = alerts_read(path, error);
@@ -52,41 +50,8 @@ static bool accept_published(App *app, Store *store, const char *path, GError **
 
 	g_autoptr(Events) events =
 		workspace_begin_writing(app, store, error) ? events_read(store, error) : NULL;
-	for (size_t i = 0; events && i < json_array_size(list); i++) {
-		const json_t *value = json_array_get(list, i);
-		const Acceptance acceptance = { json_tree_get_text(value, "revision", ""),
-						json_tree_get_text(value, "benchmark", "*"),
-						json_tree_get_text(value, "reason", NULL), false };
-
-		if (!acceptance_put(events, store, &acceptance, 0, error))
-			return false;
-	}
-	return events && site_update(store, SITE_CHANGED_PAGES, error);
-}
-
-/* A slip in a pattern would otherwise accept nothing, and say that it had. */
-static bool check_benchmarks(const Store *store, const char *revision, const char *const *globs,
-			     GError **error)
-{
-	g_autoptr(History) history = history_read_outline(store, OUTLINE_FROM_SUMMARIES, error);
-	const Entry *entry = history ? g_hash_table_lookup(history->by_id, revision) : NULL;
-
-	if (entry)
-		history_load(history, entry);
-	for (; entry && *globs; globs++) {
-		guint at = 0;
-
-		while (at < entry->runs->len &&
-		       !g_pattern_match_simple(*globs, ((Run *)entry->runs->pdata[at])->benchmark))
-			at++;
-		if (at == entry->runs->len)
-			return error_set(
-				error, ERROR_USAGE,
-				"no benchmark of that revision matches '%s'; 'flamedex show' "
-				"lists them",
-				*globs);
-	}
-	return history != NULL;
+	return events && acceptances_copy(events, store, list, error) &&
+	       site_update(store, SITE_CHANGED_PAGES, error);
 }
 
 static bool accept_revision(App *app, Store *store, const AcceptFlags *flags, GError **error)
@@ -95,7 +60,7 @@ static bool accept_revision(App *app, Store *store, const AcceptFlags *flags, GE
 	const char *const *globs = flags->benchmarks ? (const char *const *)flags->benchmarks : all;
 	g_autofree char *revision = workspace_name_revision(app, store, app->arguments[0], error);
 
-	if (!revision || !check_benchmarks(store, revision, globs, error) ||
+	if (!revision || !acceptance_check_globs(store, revision, globs, error) ||
 	    !workspace_begin_writing(app, store, error))
 		return false;
 
