@@ -58,10 +58,11 @@ static void erase_bar(const ProgressBar *bar)
 static void write_message(ReportLevel level, const char *message, void *context)
 {
 	ProgressBar *bar = context;
-
 	/* A warning may start with a share, which differs a little in each run. */
-	if (level == REPORT_WARNING &&
-	    !g_hash_table_add(bar->warnings, g_strdup(message + strspn(message, "0123456789"))))
+	const char *after_digits = message + strspn(message, "0123456789");
+	const char *key = *after_digits == '%' ? after_digits : message;
+
+	if (level == REPORT_WARNING && !g_hash_table_add(bar->warnings, g_strdup(key)))
 		return;
 	erase_bar(bar);
 	report(bar->outer, level, "%s", message);

@@ -25,6 +25,41 @@ test_hooks_surround_the_runs_and_the_warm_up_does_not_count() {
 	expect_equal "$(runs '.contention >= 1')" true
 }
 
+test_a_warning_about_a_share_of_the_samples_is_given_once() {
+	require cc
+	new_project
+	cat >project/app.c <<-'END'
+		static volatile unsigned long sink;
+		void work(long rounds)
+		{
+			while (rounds--)
+				sink = sink * 31 + 7;
+		}
+		static void hidden(long rounds)
+		{
+			while (rounds--)
+				sink = sink * 37 + 1;
+		}
+		int main(void)
+		{
+			work(ROUNDS);
+			hidden(40000000);
+		}
+	END
+	commit_version 0
+	commit_version 20000000
+	configure <<-'END'
+		[build]
+		command = cc -s -rdynamic -DROUNDS=$(cat version) -o app app.c
+		[bench "b"]
+		command = ./app
+		warmup = 0
+		runs = 1
+	END
+	flame run --no-pair HEAD~ HEAD 2>stderr
+	expect_equal "$(grep -c '% of the samples end in code with no name' stderr)" 1
+}
+
 test_a_pid_file_turns_the_profile_from_the_client_to_the_server() {
 	require cc
 	new_project
