@@ -1,7 +1,9 @@
 #include "cli/tracker_target.h"
 
 #include "cli/workspace.h"
+#include "core/base/escape.h"
 #include "core/base/interrupt.h"
+#include "core/base/output.h"
 #include "core/base/text.h"
 #include "measure/revisions.h"
 #include "site/tracker/sending.h"
@@ -73,6 +75,35 @@ static bool add_named(GHashTable *ids, App *app, const History *history, const c
 	return true;
 }
 
+static bool list_uploads(const Sending *sending, const GPtrArray *uploads, GError **error)
+{
+	g_autoptr(Output) out = output_open(NULL, error);
+	guint failed = 0;
+
+	for (guint i = 0; out && i < uploads->len; i++) {
+		Upload *upload = uploads->pdata[i];
+		g_autoptr(GError) cause = NULL;
+		g_autoptr(json_t) body = sending_begin(sending, upload, &cause);
+		g_autofree char *title = upload_title(upload);
+
+		if (!body) {
+			report(sending->reporter, REPORT_WARNING, "%s: %s", title, cause->message);
+			failed++;
+			continue;
+		}
+
+		g_autofree char *binary =
+			escape_printable_dup(json_tree_get_text(body, "binary_id", ""));
+		g_autofree char *environment =
+			escape_printable_dup(json_tree_get_text(body, "environment_id", ""));
+		output_printf(out, "%s\t%s\t%s\t%u\n", upload->entry->revision->id, binary,
+			      environment, upload->runs->len);
+	}
+	return out && output_commit(out, error) &&
+	       (!failed || error_set(error, ERROR_FAILED, "%u of %u upload%s would fail", failed,
+				     uploads->len, text_plural(uploads->len)));
+}
+
 static bool publish_site(App *app, const TrackerFlags *flags, Sending *sending, bool is_dry,
 			 GError **error)
 {
@@ -94,7 +125,7 @@ static bool publish_site(App *app, const TrackerFlags *flags, Sending *sending, 
 	if (!uploads)
 		return false;
 	interrupt_catch();
-	return is_dry ? sending_list(sending, uploads, error)
+	return is_dry ? list_uploads(sending, uploads, error)
 		      : sending_run(sending, uploads, error);
 }
 

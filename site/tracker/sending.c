@@ -1,9 +1,7 @@
 #include "site/tracker/sending.h"
 
-#include "core/base/escape.h"
 #include "core/base/http.h"
 #include "core/base/interrupt.h"
-#include "core/base/output.h"
 #include "core/base/text.h"
 #include "site/tracker/precheck.h"
 
@@ -101,8 +99,7 @@ GPtrArray *sending_choose(const Sending *sending, History *history, const Upload
 	return g_steal_pointer(&uploads);
 }
 
-/* The body without its results, if the tracker would take the upload. */
-static json_t *begin_body(const Sending *sending, Upload *upload, GError **error)
+json_t *sending_begin(const Sending *sending, Upload *upload, GError **error)
 {
 	g_autoptr(json_t) body = body_begin(sending->store, upload, &sending->overrides, error);
 
@@ -117,7 +114,7 @@ static bool send_upload(Sending *sending, Upload *upload, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *title = upload_title(upload);
-	g_autoptr(json_t) body = begin_body(sending, upload, &cause);
+	g_autoptr(json_t) body = sending_begin(sending, upload, &cause);
 	Delivery delivery = body && body_add_results(body, sending->store, upload, &cause)
 				    ? tracker_send(&sending->tracker, body, &cause)
 				    : DELIVERY_REFUSED;
@@ -169,33 +166,4 @@ bool sending_run(Sending *sending, const GPtrArray *uploads, GError **error)
 	guint failed = uploads->len - counts[DELIVERY_STORED] - counts[DELIVERY_DUPLICATE];
 	return !failed || error_set(error, ERROR_FAILED, "%u of %u upload%s failed%s", failed,
 				    uploads->len, text_plural(uploads->len), advice->str);
-}
-
-bool sending_list(const Sending *sending, const GPtrArray *uploads, GError **error)
-{
-	g_autoptr(Output) out = output_open(NULL, error);
-	guint failed = 0;
-
-	for (guint i = 0; out && i < uploads->len; i++) {
-		Upload *upload = uploads->pdata[i];
-		g_autoptr(GError) cause = NULL;
-		g_autoptr(json_t) body = begin_body(sending, upload, &cause);
-		g_autofree char *title = upload_title(upload);
-
-		if (!body) {
-			report(sending->reporter, REPORT_WARNING, "%s: %s", title, cause->message);
-			failed++;
-			continue;
-		}
-
-		g_autofree char *binary =
-			escape_printable_dup(json_tree_get_text(body, "binary_id", ""));
-		g_autofree char *environment =
-			escape_printable_dup(json_tree_get_text(body, "environment_id", ""));
-		output_printf(out, "%s\t%s\t%s\t%u\n", upload->entry->revision->id, binary,
-			      environment, upload->runs->len);
-	}
-	return out && output_commit(out, error) &&
-	       (!failed || error_set(error, ERROR_FAILED, "%u of %u upload%s would fail", failed,
-				     uploads->len, text_plural(uploads->len)));
 }

@@ -26,7 +26,8 @@ typedef struct {
 GPtrArray *sending_choose(const Sending *sending, History *history, const UploadChoice *choice,
 			  GError **error);
 
+/* The body without its results, if the tracker would take the upload. */
+json_t *sending_begin(const Sending *sending, Upload *upload, GError **error);
+
 /* Goes on past an upload that is refused, and then fails. */
 bool sending_run(Sending *sending, const GPtrArray *uploads, GError **error);
-/* A dry run: prints a line for each upload that the tracker would take. */
-bool sending_list(const Sending *sending, const GPtrArray *uploads, GError **error);
