@@ -68,7 +68,7 @@ test_a_shared_callee_is_charged_to_its_real_callers_with_or_without_privileges_o
 	local way
 	for way in env './deny perf'; do
 		# shellcheck disable=SC2086 # a command and its argument
-		"${unprivileged[@]}" $way ./flamedex record -o out.folded -- sh -c "$python split.py 1700; :"
+		"${unprivileged[@]}" $way ./flamedex record -o out.folded -- sh -c "$python split.py 2000; :"
 		expect_split out.folded 12
 		expect_between "$(share out.folded 'main \\(split.py\\);(heavy|light) ' .)" 70 100
 	done

@@ -14,7 +14,7 @@ test_javascript_is_named_through_npm_and_nothing_is_left() {
 	mkdir 'sub dir'
 	cp "$programs/split.js" 'sub dir'
 	cat >package.json <<-'END'
-		{"scripts": {"bench": "echo $$ >pid; cd 'sub dir'; exec node split.js 1000"}}
+		{"scripts": {"bench": "echo $$ >pid; cd 'sub dir'; exec node split.js 2000"}}
 	END
 	flamedex record -o out.folded -- npm run --silent --no-update-notifier bench
 	expect_split out.folded
@@ -26,7 +26,7 @@ test_interpreted_javascript_is_charged_to_its_function_under_ptrace_too() {
 	require node
 	require_working ptrace
 	flamedex record --collector ptrace -o out.folded -- \
-		node --no-opt --no-sparkplug "$programs/split.js" 600
+		node --no-opt --no-sparkplug "$programs/split.js" 1000
 	expect_split out.folded
 	expect_between "$(share out.folded 'main \\(split.js\\);(heavy|light) \\(split.js\\) ' 'main \\(split.js')" 90 100
 }
@@ -59,7 +59,7 @@ test_a_module_and_a_long_regular_expression_have_short_names() {
 
 test_a_jitdump_names_code_too() {
 	require node
-	flamedex record --interpreter only -o out.folded -- node --perf-prof "$programs/split.js" 500
+	flamedex record --interpreter only -o out.folded -- node --perf-prof "$programs/split.js" 1000
 	expect_split out.folded 15
 }
 
@@ -109,17 +109,17 @@ compile_java() {
 
 test_a_jvm_that_a_script_starts_has_interpreted_compiled_and_inlined_frames() {
 	compile_java
-	flamedex record -o out.folded -- sh -c 'java Split 1500; :'
+	flamedex record -o out.folded -- sh -c 'java Split 2000; :'
 	expect_split out.folded
-	expect_between "$(share out.folded ';JavaMain;.*;Split.main;Split.round;Split.(heavy|light);Split.spin' Split.spin)" 95 100
+	expect_between "$(share out.folded ';JavaMain;.*;Split.main;Split.batch;Split.(heavy|light);Split.spin' Split.spin)" 95 100
 }
 
 test_a_jvm_that_only_interprets_is_named_under_ptrace() {
 	compile_java
 	require_working ptrace
-	flamedex record --collector ptrace -o out.folded -- java -Xint Split 250
+	flamedex record --collector ptrace -o out.folded -- java -Xint Split 1000
 	expect_split out.folded 12
-	expect_contains out.folded ';Split.main;Split.round;Split.heavy;Split.spin '
+	expect_contains out.folded ';Split.main;Split.batch;Split.heavy;Split.spin '
 }
 
 test_the_advice_on_cut_stacks_fits_the_language() {

@@ -30,12 +30,13 @@ row() {
 }
 
 test_one_busy_core_is_shared_and_waiting_for_it_is_not_counted() {
-	two_commits 'spin 30' 'spin 45'
+	# Starting takes some milliseconds, which must not count for much.
+	two_commits 'spin 80' 'spin 120'
 	compare --runs 8 -c 'bench.b.command=./act $(cat steps)' --pairing together
 	expect_contains stderr '8 pairs together on one core'
 	expect_equal "$(row cpu verdict)" regressed
 	expect_between "$(row cpu change)" 0.4 0.55
-	# On the clock, the sides would take 60 and 75 ms.
+	# On the clock, the sides would take 160 and 200 ms.
 	expect_between "$(row wall change)" 0.33 0.65
 	expect_equal "$(runs '.metrics.cpu.values | length' | xargs)" '3 3'
 }
