@@ -85,8 +85,7 @@ static void add_named_files(GString *text, const char *script, char **environmen
 		const NamedPath *named = &g_array_index(paths, NamedPath, i);
 
 		if (named->use == PATH_USED && !g_str_has_prefix(named->path, tree) &&
-		    !g_str_has_prefix(named->path, "/proc/") &&
-		    !g_str_has_prefix(named->path, "/dev/"))
+		    !path_is_virtual(span_of(named->path)))
 			add_file(text, named->path, only_programs);
 	}
 }

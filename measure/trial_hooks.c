@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "core/base/clock.h"
+#include "core/base/file.h"
 #include "core/base/process.h"
 #include "measure/named_paths.h"
 #include "measure/script.h"
@@ -13,8 +14,8 @@ static bool was_written(const NamedPath *named, int64_t start_ns)
 	bool exists = stat(named->path, &status) == 0;
 
 	/* Lines that are added to a log disturb nobody. */
-	if (named->use == PATH_APPENDED || g_str_has_prefix(named->path, "/proc/") ||
-	    g_str_has_prefix(named->path, "/dev/std") || g_str_equal(named->path, g_get_tmp_dir()))
+	if (named->use == PATH_APPENDED || path_is_virtual(span_of(named->path)) ||
+	    g_str_equal(named->path, g_get_tmp_dir()))
 		return false;
 	if (!exists)
 		return named->use == PATH_OVERWRITTEN && !strchr(named->path, '*');

@@ -87,6 +87,12 @@ bool file_update(const char *path, Span contents, GError **error)
 	       file_write(path, contents, error);
 }
 
+bool path_is_virtual(Span path)
+{
+	return span_starts_with(path, "/proc/") ||
+	       (span_starts_with(path, "/dev/") && !span_starts_with(path, "/dev/shm/"));
+}
+
 bool directory_make(const char *path, GError **error)
 {
 	return g_mkdir_with_parents(path, 0777) == 0 ||

@@ -21,6 +21,9 @@ int file_create_beside(const char *path, char **temporary);
 /* False, with errno set, unless every byte was written. */
 bool file_write_fully(int fd, Span bytes);
 
+/* Whether it is below /proc or /dev, whose files the kernel makes up. /dev/shm has real ones. */
+bool path_is_virtual(Span path);
+
 bool directory_make(const char *path, GError **error);
 /* The names in a directory, sorted by bytes. One that does not exist has none. */
 GPtrArray *directory_list(const char *path, GError **error);

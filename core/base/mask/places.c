@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/base/file.h"
 #include "core/base/mask/finding.h"
 #include "core/base/mask/spelling.h"
 #include "core/base/text.h"
@@ -142,7 +143,7 @@ static const char *match_link(Places *places, Span path, size_t *length)
 	size_t end = 0, known;
 
 	/* What these mean depends on who asks. */
-	if (span_starts_with(path, "/proc/") || span_starts_with(path, "/dev/"))
+	if (path_is_virtual(path))
 		return NULL;
 	for (int depth = 0; depth < DEEPEST_LINK && byte_at(path, end) == '/'; depth++) {
 		end = end_of_name(path, end + 1);
