@@ -31,8 +31,9 @@ typedef struct {
 	int fault_period; /* unless 0, sample every so many page faults instead; "native" only */
 	int frequency_hz; /* 0 for the collector's default */
 
-	int runs;	 /* under the collector; 0 means 1 */
-	int timing_runs; /* more runs, first and unprofiled, which alone give the times if any */
+	bool has_profile; /* from an earlier run, so a collector that counts need not make one */
+	int runs;	  /* under the collector; 0 means 1 */
+	int timing_runs;  /* more runs, first and unprofiled, which alone give the times if any */
 
 	/* A command's outcome is returned after an interrupt too, which then remains pending. */
 	bool keeps_interrupted;

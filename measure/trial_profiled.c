@@ -43,6 +43,7 @@ static Outcome *run_under(Trial *trial, const char *script, const char *collecto
 		options.frequency_hz = sampling.frequency_hz;
 	options.fault_period = sampling.fault_period;
 	options.runs = sampling.runs;
+	options.has_profile = bench_is_exact(trial->bench) && trial->run_counts[RUN_PROFILED];
 	if (samples && trial->bench->pid_file && !read_pid_file(trial, &options.pid, error))
 		return NULL;
 	options.workload.arguments = (const char *const *)arguments;

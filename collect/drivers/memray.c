@@ -85,8 +85,10 @@ static const char report_script[] =
 	"flags = {'CONFIG_ARGS': sysconfig.get_config_var('CONFIG_ARGS') or ''}\n"
 	"with open(build, 'w') as file:\n"
 	"    json.dump({'version': version, 'configure_vars': flags}, file)\n"
-	"sys.exit(main(['stats', '--json', '--output', statistics, capture]) or\n"
-	"         main(['transform', 'csv', '--output', stacks, capture]))\n";
+	"failed = main(['stats', '--json', '--output', statistics, capture])\n"
+	"if stacks and not failed:\n"
+	"    failed = main(['transform', 'csv', '--output', stacks, capture])\n"
+	"sys.exit(failed)\n";
 
 static bool run_beside_workload(const Drive *drive, const char *const *arguments, GError **error)
 {
@@ -99,6 +101,7 @@ static bool run_beside_workload(const Drive *drive, const char *const *arguments
 	return output != NULL;
 }
 
+/* `stacks` is empty if they are not wanted. */
 static bool write_reports(Drive *drive, const char *statistics, const char *stacks, GError **error)
 {
 	g_autofree char *capture = drive_path(drive, "capture");
@@ -112,7 +115,7 @@ static bool write_reports(Drive *drive, const char *statistics, const char *stac
 
 	if (!is_python(drive->program))
 		return run_beside_workload(drive, stats, error) &&
-		       run_beside_workload(drive, transform, error);
+		       (!*stacks || run_beside_workload(drive, transform, error));
 
 	g_autoptr(GBytes) description =
 		run_beside_workload(drive, by_python, error) ? file_read(build, error) : NULL;
@@ -146,12 +149,13 @@ static bool count_totals(Drive *drive, const char *path, GError **error)
 static Profile *gather(Drive *drive, GError **error)
 {
 	g_autofree char *statistics = drive_path(drive, "statistics");
-	g_autofree char *stacks = drive_path(drive, "stacks");
+	g_autofree char *stacks =
+		drive->options->has_profile ? g_strdup("") : drive_path(drive, "stacks");
 
 	if (!write_reports(drive, statistics, stacks, error) ||
 	    !count_totals(drive, statistics, error))
 		return NULL;
-	return profile_read_path(stacks, NULL, drive->reporter, error);
+	return *stacks ? profile_read_path(stacks, NULL, drive->reporter, error) : profile_new();
 }
 
 const Driver memray_driver = {
