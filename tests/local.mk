@@ -44,8 +44,9 @@ unit_tests = \
 	tests/store/profile_file_test \
 	tests/store/runs_test
 
-# Shell scripts that speak TAP.
+# Shell scripts that speak TAP. The first is long, and by the alphabet would finish alone.
 script_tests = \
+	tests/upkeep/crashes.sh \
 	tests/action/loop.sh \
 	tests/action/private.sh \
 	tests/analysis/agreement.sh \
@@ -138,7 +139,6 @@ script_tests = \
 	tests/tracker/publish.sh \
 	tests/upkeep/adoption.sh \
 	tests/upkeep/check.sh \
-	tests/upkeep/crashes.sh \
 	tests/upkeep/frozen.sh \
 	tests/upkeep/prune.sh
 
