@@ -294,7 +294,7 @@ test_go_benchmarks_get_their_own_part_of_its_profile_for_one_operation() {
 		[build]
 		command = go test -c -o cart.test
 		[bench "go"]
-		command = ./cart.test -test.bench . -test.benchtime 1x
+		command = ./cart.test -test.bench . -test.benchtime 20x
 		# On a busy machine, preemption would draw many of the samples to itself.
 		env.GODEBUG = asyncpreemptoff=1
 		profile-command = ./cart.test -test.bench . -test.benchtime 150ms -test.cpuprofile cpu.pprof
@@ -309,7 +309,8 @@ test_go_benchmarks_get_their_own_part_of_its_profile_for_one_operation() {
 	expect_lines stored 'BenchmarkParse cpu' 'BenchmarkParseKey cpu' BenchmarkSizes 'go cpu'
 	flame compare fast slow --bench '*Parse' --format json | jq '.rows[0]' >row
 	expect_equal "$(jq -r '.functions[0].name | sub(".*[.]"; "")' row)" scan
-	expect_between "$(jq '.profile.after / .profile.before' row)" 3 200
+	expect_between "$(jq '.profile.before / .before' row)" 0.99 1.01
+	expect_between "$(jq '.profile.after / .after' row)" 0.99 1.01
 	expect_lacks <(flame compare fast slow --bench '*Parse' --top 0 --format json) .hash
 }
 
