@@ -71,7 +71,7 @@ static char *describe_doubt(const Row *row)
 		g_autofree char *detectable = unit_format_change(judgement->detectable);
 
 		g_string_append_printf(text, "only a change of %s or more would show",
-				       detectable + 1);
+				       detectable + (*detectable == '+'));
 	} else {
 		g_string_append(text, "the runs are too few to show a change");
 	}

@@ -97,6 +97,8 @@ char *change_format(double change)
 		return g_strdup("");
 	if (isinf(change))
 		return g_strdup(change > 0 ? "+inf" : "-inf");
+	if (change >= CHANGE_SHOWN_AS_FACTOR)
+		return unit_format_change(change);
 	if (change == 0)
 		return g_strdup("0%");
 	g_ascii_formatd(text, sizeof(text), fabs(change) < 1 ? "%+.1f" : "%+.0f", 100 * change);

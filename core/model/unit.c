@@ -185,7 +185,14 @@ char *unit_format_change(double change)
 
 	if (isinf(percent))
 		return g_strconcat(sign, "∞", NULL);
-	g_ascii_formatd(digits, sizeof(digits),
-			percent < 99.95 ? "%.1f" : (percent < 1e6 ? "%.0f" : "%.2g"), percent);
+	if (change >= 1e9)
+		return g_strconcat("×", g_ascii_formatd(digits, sizeof(digits), "%.2g", change),
+				   NULL);
+	if (change >= CHANGE_SHOWN_AS_FACTOR) {
+		g_autofree char *factor = format_places(1 + change, places_for(1 + change));
+
+		return g_strconcat("×", factor, NULL);
+	}
+	g_ascii_formatd(digits, sizeof(digits), percent < 99.95 ? "%.1f" : "%.3g", percent);
 	return g_strconcat(percent < 0.05 ? "" : sign, digits, "%", NULL);
 }

@@ -34,5 +34,11 @@ char *unit_format(double value, const char *unit);
 /* "1,234,567" or "0.25", in any locale. */
 char *unit_format_number(double value);
 
-/* "+5.0%" for 0.05, with a typeset minus for a fall. `change` may be infinite, but not NAN. */
+/* From here on, a percentage would have four digits. */
+#define CHANGE_SHOWN_AS_FACTOR 9.995
+
+/*
+ * "+5.0%" for 0.05 and "×21.0" for 20, with a typeset minus for a fall. `change` may be infinite,
+ * but not NAN.
+ */
 char *unit_format_change(double change);

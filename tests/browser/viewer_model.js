@@ -404,6 +404,8 @@ test("amounts take the unit that suits their size", () => {
 	assert.equal(viewer.formatAmount(1536, "bytes"), "1.5 KiB");
 	assert.equal(viewer.formatAmount(234_567, "samples"), "234,567");
 	assert.equal(viewer.formatAmount(993_981_919, "cycles"), "994 M");
+	assert.equal(viewer.formatGrowth({ before: 100, after: 1099 }), "+999%");
+	assert.equal(viewer.formatGrowth({ before: 2, after: 2381 }), "×1,191");
 });
 
 test("a long history is loaded around the revision, and further on request", async () => {

@@ -111,7 +111,8 @@ TEST(a_change_has_a_sign_unless_it_rounds_to_none)
 		double change;
 		const char *text;
 	} cases[] = { { 0.05, "+5.0%" },   { -0.125, "−12.5%" }, { -0.0004, "0.0%" },
-		      { 0.9996, "+100%" }, { 2e4, "+2e+06%" },	 { INFINITY, "+∞" } };
+		      { 0.9996, "+100%" }, { 9.99, "+999%" },	 { 9.996, "×11.0" },
+		      { 2e4, "×20,001" },  { 1e300, "×1e+300" }, { INFINITY, "+∞" } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autofree char *text = unit_format_change(cases[i].change);

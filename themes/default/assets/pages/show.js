@@ -72,6 +72,7 @@ const Show = {
 		const percent = 100 * Math.abs(change);
 		const sign = change < 0 ? "−" : "+";
 		if (percent === Infinity) return `${sign}∞`;
+		if (change >= 9.995) return `×${Show.fixed(1 + change, Show.places(1 + change))}`;
 		return `${percent < 0.05 ? "" : sign}${percent.toFixed(percent < 99.95 ? 1 : 0)}%`;
 	},
 };

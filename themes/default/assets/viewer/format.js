@@ -58,10 +58,11 @@ function formatShare(part, whole) {
 	return `${percent.toFixed(percent >= 99.95 || percent === 0 ? 0 : 1)}%`;
 }
 
-/** "+12.5%", "new" or "gone". @param {Cost} cost */
+/** "+12.5%", "×40", "new" or "gone". @param {Cost} cost */
 function formatGrowth({ before, after }) {
 	if (before === after) return "0%";
 	if (before === 0) return "new";
 	if (after === 0) return "gone";
+	if (after >= 10.995 * before) return `×${formatCount(after / before)}`;
 	return signOf(after - before) + formatShare(Math.abs(after - before), before);
 }
