@@ -1,5 +1,6 @@
 theme_files = \
 	themes/default/assets/icon.svg \
+	themes/default/assets/pages/band.js \
 	themes/default/assets/pages/benchmark.js \
 	themes/default/assets/pages/chart.js \
 	themes/default/assets/pages/charts.css \

@@ -48,6 +48,27 @@ sharedPageTest("a wide benchmark's page draws every part, and saves the figures 
 	assert.match(lines[18], new RegExp(`^${slugOf(17)}\\w+,2026-01-03T04:48:00Z,[^,]+,${SLOWED},,default,default,ok,time,ns/op,${rows[0].after}$`));
 });
 
+sharedPageTest("a script draws the line and the noise band as the program does", async (page) => {
+	const draw = async () => {
+		await page.goto(fileUrl(`band/bench/${fs.readdirSync(path.join(scratch, "band/bench")).find((name) => name.includes("noisy"))}/index.html`));
+		await page.locator(".chart .point").first().waitFor();
+		const paths = await page.locator(".chart path").evaluateAll((all) => all.map((one) => one.getAttribute("d")));
+		return { isScripted: (await page.locator("#trends").count()) > 0, places: paths.join(" ").match(/-?[\d.]+/g).map(Number) };
+	};
+	const store = (at, lines) => {
+		fs.writeFileSync(path.join(scratch, "band.txt"), lines.join(""));
+		flamedex(["-q", "--site", "band", "import", "band.txt", "--rev", `r${at}`]);
+	};
+	for (let at = 0; at < 20; at++) store(at, [`BenchmarkNoisy 1 ${(at < 11 ? 1000 : 1500) + ((at * at * 37) % 61)} ns/op\n`]);
+	const written = await draw();
+	store(19, Array.from({ length: 101 }, (_, at) => `BenchmarkOther${at} 1 5 ns/op\n`));
+	const drawn = await draw();
+
+	assert.deepEqual([written.isScripted, drawn.isScripted], [false, true]);
+	assert.deepEqual([written.places.length, drawn.places.length], [2 * 3 * 20, 2 * 3 * 20]);
+	assert.ok(drawn.places.every((place, at) => Math.abs(place - written.places[at]) < 0.1), `${drawn.places}\n${written.places}`);
+});
+
 sharedPageTest("a wide revision's page leads with what moved, and finds any run by its anchor", async (page) => {
 	const { runs } = JSON.parse(flamedex(["--site", "wide", "show", slugOf(16), "--format", "json"]));
 	const { id } = runs.find(({ benchmark }) => benchmark.endsWith("case_119"));

@@ -1,5 +1,5 @@
 /* Fills in a wide site's page of one benchmark, from the parts that hold its revisions. */
-/* global Show, drawTrendChart, listParts, loadSiteData, offerDownload */
+/* global Show, addBand, drawTrendChart, listParts, loadSiteData, offerDownload */
 "use strict";
 
 {
@@ -184,6 +184,10 @@
 		const byKey = new Map(slots.flatMap((slot) => slot.series.filter((one) => hasRun(one, slot.index)).map((one) => [one.key, one])));
 		const series = [...byKey.values()];
 		const charts = listCharts(slots, series, steps);
+		for (const line of charts.flatMap((chart) => (chart.exact ? [] : chart.lines))) {
+			const levels = [...line.steps.flatMap((step) => (step.kind === "creep" ? [] : step.at)), ...shifts.map((shift) => shift.revision.slug)];
+			addBand(line.points.filter((point) => !point.failure), (point) => levels.includes(revisions[point.at].slug));
+		}
 		const findings = [
 			...steps.flatMap((step) => {
 				const [revision, own] = [bySlug.get(step.at), byKey.get(step.key)];

@@ -1,6 +1,6 @@
 /* Draws in a browser what trend_plot.html draws for a site that is not wide. */
 /* exported drawTrendChart */
-/* global Show */
+/* global Show, listStretches */
 "use strict";
 
 /**
@@ -9,6 +9,7 @@
  * @property {number} raw NaN for a failure.
  * @property {number} value
  * @property {number} [ratio]
+ * @property {{middle: number, noise: number}} [band]
  * @property {string} [failure]
  * @property {boolean} [workload]
  * @property {string | null} [machine]
@@ -22,6 +23,7 @@
 function drawTrendChart({ metric, unit, exact, lines }, revisions, shown) {
 	const MOST_TICKS = 7;
 	const DATE_TICKS = 5;
+	const BAND_WIDTH = 2;
 	const values = lines.flatMap(({ points }) => points.map((point) => point[shown])).filter(Number.isFinite);
 	const [least, most] = [Math.min(...values), Math.max(...values)];
 	const middle = least / 2 + most / 2;
@@ -96,6 +98,15 @@ function drawTrendChart({ metric, unit, exact, lines }, revisions, shown) {
 		];
 	};
 
+	/** An outline for each workload: along the top, and back along the bottom. @param {ChartLine} line */
+	const outlineBand = ({ points }) =>
+		listStretches(points, (point) => point.workload).map((stretch) => {
+			const [top, bottom] = [BAND_WIDTH, -BAND_WIDTH].map((width) =>
+				points.slice(...stretch).flatMap(({ at, band }) => (band ? `${across(at)} ${down(band.middle + width * band.noise)}` : [])),
+			);
+			return top.length > 0 ? `M${[...top, ...bottom.reverse()].join("L")}Z` : "";
+		});
+
 	/** @param {ChartLine} line */
 	const drawLine = (line) => {
 		const path = line.points.map((point, index) => {
@@ -105,7 +116,12 @@ function drawTrendChart({ metric, unit, exact, lines }, revisions, shown) {
 		return Show.svg(
 			"g",
 			line.marks,
-			Show.svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, Show.svg("path", { class: "line", d: path.join("") })),
+			Show.svg(
+				"svg",
+				{ viewBox: "0 0 100 100", preserveAspectRatio: "none" },
+				Show.svg("path", { class: "band", d: outlineBand(line).join("") }),
+				Show.svg("path", { class: "line", d: path.join("") }),
+			),
 			...line.points.flatMap((point) => drawPoint(line, point)),
 			...line.steps.flatMap((step) => drawStep(line, step)),
 		);

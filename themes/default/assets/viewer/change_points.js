@@ -2,7 +2,7 @@
  * Where the level of a series steps. stats/change_points.c explains the method and its constants,
  * and tests/fixtures/compare/change-point-vectors.json holds both files to the same answers.
  */
-/* exported findChangePoints */
+/* exported findChangePoints, pointsAround, scaleValues */
 "use strict";
 
 /**
@@ -36,7 +36,7 @@ const LONG_LEVEL = 8;
 const LEAST_NOISE = 0.1;
 const LEAST_RELATIVE_NOISE = 1e-6;
 
-/** @param {Timeline} timeline @param {number} index */
+/** @param {Pick<Timeline, "values" | "positions">} timeline @param {number} index */
 function pointsAround({ values, positions }, index) {
 	let start = Math.max(index - HALF_WINDOW, 0);
 	let end = Math.min(index + HALF_WINDOW, values.length);
