@@ -62,10 +62,18 @@ static bool is_python_library(Span file)
 				"timeit", "typing", "unittest", "urllib"));
 }
 
+/* Go's -trimpath leaves a dependency as "example.com/module@v1.2.3/file.go". */
+static bool has_module_version(Span file)
+{
+	Span module, version;
+
+	return span_split_last(file, '@', &module, &version) && span_take_prefix(&version, "v") &&
+	       span_take_digits(&version).length;
+}
+
 static bool is_foreign_file(Span file)
 {
-	/* Go's -trimpath leaves a dependency as "example.com/module@v1.2.3/file.go". */
-	return is_installed(file) || is_python_library(file) || span_find(file, "@v") ||
+	return is_installed(file) || is_python_library(file) || has_module_version(file) ||
 	       span_starts_with_any(
 		       file, LIST("<", "./<", "node:", "chrome-extension:", "_testmain.go", "_cgo_",
 				  "library/std/", "library/core/", "library/alloc/"));

@@ -388,6 +388,10 @@ test("only my code leaves of real profiles what fold leaves", async () => {
 	}
 });
 
+test("a Go module's version marks a dependency, and a package's scope does not", () => {
+	assert.deepEqual(["x.org/y@v1.0.0/f.go", "packages/@views/list.js"].map(viewer.isForeignFile), [true, false]);
+});
+
 test("a weight that the base lacks is compared with no other", () => {
 	const having = (...names) => ({ default: 0, columns: names.map((name) => ({ name, unit: "samples" })) });
 	const sides = (weight, profile, base) => viewer.chooseSides({ weight }, { profile, base });

@@ -171,6 +171,7 @@ TEST(own_code_is_told_in_each_language)
 		{ "run|node:internal/main;big|/w/app.js;map|/w/node_modules/lodash/map.js;(garbage "
 		  "collector)",
 		  "big " },
+		{ "show|/w/packages/@views/list.js", "show " },
 		{ "__libc_start_main;main;__init__;std::vector<int>::at;memcpy;[unknown];runtime."
 		  "mallocgc",
 		  "main __init__ " },

@@ -82,7 +82,7 @@ function isForeignFile(file) {
 	return (
 		isInstalled(file) ||
 		(file.endsWith(".py") && FOREIGN.python.includes(file.slice(0, -3).split("/")[0])) ||
-		file.includes("@v") ||
+		/@v\d[^@]*$/.test(file) ||
 		startsWithAny(file, FOREIGN.fileStarts)
 	);
 }
