@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 expect_whole_stacks() {
-	expect_between "$(share "$1" '^split;(_start;.*;main|.*clone3?;.*);work;(heavy|light);spin' spin)" 99 100
+	expect_between "$(share "$1" '^split;(_start;.*;main|.*clone3?;.*);work;(heavy|light);spin' ';spin[; ]')" 99 100
 }
 
 test_a_three_to_one_split_shows_without_frame_pointers() {
@@ -33,7 +33,7 @@ test_frame_pointers_can_be_used_instead() {
 	build split -O0 -fno-omit-frame-pointer
 	flamedex record --call-graph fp -o out.folded -- ./split 300
 	expect_split out.folded
-	expect_between "$(share out.folded ';main;work;(heavy|light);spin' spin)" 95 100
+	expect_between "$(share out.folded ';main;work;(heavy|light);spin' ';spin[; ]')" 95 100
 }
 
 test_time_in_the_kernel_has_its_frames() {
