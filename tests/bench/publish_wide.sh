@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Publishes one more commit of 1,000 benchmarks, from an empty site, to each kind of target, when
 # that has 30 such commits and when it has 300. The publisher's share is the CPU time beside that
-# of making the pages; git's, ssh's and tar's counts, and the servers' does not.
+# of making the pages; git's, ssh's and tar's counts, and the servers' does not. Of TRIALS (default
+# 5), the one with the least CPU time is shown.
 # shellcheck disable=SC2154
 . "$FLAMEDEX_SOURCE/tests/publish/lib.sh"
 set -euo pipefail
@@ -31,12 +32,17 @@ make_branch() {
 
 # publish_to TARGET...
 publish_to() {
-	rm -rf www && take wide_site www
-	[ "$1" != gh-pages ] || (make_branch)
-	measure flamedex -vv publish "$@" --site "$scratch/new" --budget 5GB 2>said
-	row "  $1" "$time, $megabytes MB" "$(grep -c 'more file' said || :) missed guesses"
-	row "    the publisher's share" "$(awk 'NR == 1 { cpu = $2 + $3 } /the pages took/ { cpu -= $(NF - 3) }
-		END { printf "%.2f s of CPU", cpu }' usage said)"
+	local trial figures misses share
+	for ((trial = 0; trial < ${TRIALS:-5}; trial++)); do
+		rm -rf www && take wide_site www
+		[ "$1" != gh-pages ] || (make_branch)
+		measure flamedex -vv publish "$@" --site "$scratch/new" --budget 5GB 2>said
+		awk -v figures="$time, $megabytes MB" 'NR == 1 { cpu = $2 + $3 } /the pages took/ { pages += $(NF - 3) }
+			/more file/ { misses++ } END { printf "%f %d %.2f %s\n", cpu, misses, cpu - pages, figures }' usage said
+	done >trials
+	read -r _ misses share figures < <(sort -n trials)
+	row "  $1" "$figures" "$misses missed guesses"
+	row "    the publisher's share" "$share s of CPU"
 }
 
 start_sshd du rsync
