@@ -8,10 +8,10 @@
 /* Not every tool's regular expressions have \b. */
 #define END_OF_WORD "($|[^A-Za-z0-9_])"
 
-/* Go's function, which follows its package and precedes its sub-benchmarks; else the last word. */
+/* The function of Go or Google Benchmark, which other words surround; else the last word. */
 static char *find_word(const char *name)
 {
-	static const char *const patterns[] = { "\\bBenchmark\\w*",
+	static const char *const patterns[] = { "\\b(Benchmark|BM_)\\w*",
 						"\\b\\w*[A-Za-z]\\w*(?=[^A-Za-z]*$)" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {

@@ -1,4 +1,6 @@
+#include "core/base/text.h"
 #include "core/model/unit.h"
+#include "measure/filter.h"
 #include "measure/harness.h"
 #include "tests/lib/unit.h"
 
@@ -58,12 +60,34 @@ TEST(the_chores_of_a_harness_are_left_out_even_inside_its_loop)
 		   "clock (lib/benchmark.js);escape (index.js) 5\n");
 }
 
+TEST(a_benchmark_is_asked_for_by_the_word_that_tells_it_apart)
+{
+	static const char *const cases[][2] = {
+		{ "example.org/cart.BenchmarkFill/big-2", "BenchmarkFill" },
+		{ "BM_Hash/real_time", "BM_Hash" },
+		{ "BM_Fill<int>", "BM_Fill" },
+		{ "shop.Speed.scan", "scan" },
+		{ "tests/test_speed.py::test_scan", "test_scan" },
+		{ "cart.bench.js > cart > scan 4", "scan" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
+		g_autofree char *expected =
+			g_strconcat(FILTER_KEYWORDS_VARIABLE "=", cases[i][1], NULL);
+
+		assert_true(filter_set_variables(changes, TEXT_LIST(cases[i][0])));
+		assert_string_equal(changes->pdata[1], expected);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(other_threads_count_but_no_other_line_of_what_calls_the_loop),
 		cmocka_unit_test(a_case_is_what_ran_inside_the_measuring_loop),
 		cmocka_unit_test(the_chores_of_a_harness_are_left_out_even_inside_its_loop),
+		cmocka_unit_test(a_benchmark_is_asked_for_by_the_word_that_tells_it_apart),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
