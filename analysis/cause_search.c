@@ -299,7 +299,9 @@ static char *find_callee(const Search *search, const Suspect *suspect)
 
 static const char *explain_gaps(const Search *search, const SourceLine *line)
 {
-	if (!line->file.length || !line->line)
+	if (!line->file.length && line->line)
+		return "The profile does not name its file, and no checkout had one for its class.";
+	if (!line->line)
 		return "The profile has no lines for it: the build may lack debug information "
 		       "(-g), "
 		       "or the profiler's format has none.";

@@ -77,6 +77,7 @@ libflamedex_a_SOURCES += \
 	core/store/commit_graph.c core/store/commit_graph.h \
 	core/store/commit_links.c core/store/commit_links.h \
 	core/store/contents.c core/store/contents.h \
+	core/store/class_files.c core/store/class_files.h \
 	core/store/derived.c core/store/derived.h \
 	core/store/diff_json.c \
 	core/store/digest.h \

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/model/masking.h"
+#include "core/store/class_files.h"
 #include "core/store/excerpts.h"
 #include "core/store/listing.h"
 #include "core/store/reimport.h"
@@ -233,6 +234,7 @@ GPtrArray *runs_put_all(Store *store, const RunContext *context, const GPtrArray
 	int64_t time_ms = forgotten_next_time(forgotten, revision, context->time_ms);
 	g_autoptr(GHashTable) format_1 = reimport_index(&writer.present);
 
+	class_files_place_all(store_checkout(store), revision, outcomes);
 	for (guint i = 0; i < outcomes->len; i++)
 		g_ptr_array_add(runs, describe(context, outcomes->pdata[i]));
 	run_diffs_fill(store, runs, outcomes);

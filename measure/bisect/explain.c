@@ -4,7 +4,7 @@
 #include "analysis/cause.h"
 #include "core/base/text.h"
 #include "core/model/masking.h"
-#include "core/store/git_diff.h"
+#include "core/store/class_files.h"
 
 #define MOST_FUNCTIONS 10
 /* A function that moved less than this share of what the first did explains nothing. */
@@ -47,6 +47,7 @@ static bool normalize(GPtrArray *const named[2], const Renamer *renamer, GError 
 	return true;
 }
 
+/* Also gives the frames of a JVM their files. */
 static SourceDiff *read_diff(const CommitRange *range, const Finding *step,
 			     GPtrArray *const named[2])
 {
@@ -54,10 +55,14 @@ static SourceDiff *read_diff(const CommitRange *range, const Finding *step,
 	g_autoptr(TrackedFiles) files = tracked_files_read(range->repository, head);
 	g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
 
-	for (int side = 0; files && side < 2; side++)
-		for (guint i = 0; i < named[side]->len; i++)
-			tracked_files_add_named(
-				files, ((NamedProfile *)named[side]->pdata[i])->profile, found);
+	for (int side = 0; files && side < 2; side++) {
+		for (guint i = 0; i < named[side]->len; i++) {
+			Profile *profile = ((NamedProfile *)named[side]->pdata[i])->profile;
+
+			class_files_place(files, profile);
+			tracked_files_add_named(files, profile, found);
+		}
+	}
 
 	g_autoptr(GPtrArray) paths = text_sorted_keys(found);
 	return git_diff_read(range->repository, range_commit(range, step->from)->id, head, paths);
