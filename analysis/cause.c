@@ -153,6 +153,21 @@ static void mark_cause(Explanation *explanation)
 	}
 }
 
+/* As a JVM's that was stored with no checkout at hand. All the other side's lines would seem new.
+ */
+static bool has_lines_without_files(const GPtrArray *profiles)
+{
+	const Profile *profile = profiles->pdata[0];
+	bool has_lines = false;
+
+	for (FrameId id = 0; id < profile_frame_count(profile); id++) {
+		if (profile_frame(profile, id)->file.length)
+			return false;
+		has_lines |= profile_frame(profile, id)->line > 0;
+	}
+	return has_lines;
+}
+
 static bool explain(Explanation *explanation, const MetricMove *move, GError **error)
 {
 	const GPtrArray *before = explanation->before.profiles,
@@ -166,6 +181,8 @@ static bool explain(Explanation *explanation, const MetricMove *move, GError **e
 		return explanation->attribution != NULL;
 	profile_find_column(before->pdata[0], explanation->column, &id);
 	attribution_sort(explanation->attribution, rise);
+	if (has_lines_without_files(before) || has_lines_without_files(after))
+		g_clear_pointer(&explanation->diff, source_diff_free);
 	explanation->cause = cause_search(
 		&(CauseQuery){ { before, after },
 			       explanation->column,
@@ -174,6 +191,16 @@ static bool explain(Explanation *explanation, const MetricMove *move, GError **e
 			       move_expected(move, profile_column(before->pdata[0], id)) });
 	mark_cause(explanation);
 	return true;
+}
+
+/* A harness repeats a slower benchmark less often, so its functions' costs say nothing of speed. */
+static void mark_none(GArray *functions)
+{
+	for (guint i = 0; i < functions->len; i++) {
+		FunctionChange *function = &g_array_index(functions, FunctionChange, i);
+
+		function->self.significant = function->total.significant = false;
+	}
 }
 
 static void add_diff(Analysis *analysis, const Row *row, Explanation *explanation)
@@ -217,7 +244,11 @@ Explanation *explanation_new(Analysis *analysis, const Row *row, const char *nam
 		move = any;
 	if (move.metric && verdict_is_move(move.judgement.verdict))
 		add_diff(analysis, row, best);
-	return explain(best, &move, error) ? g_steal_pointer(&best) : NULL;
+	if (!explain(best, &move, error))
+		return NULL;
+	if (row->is_whole_harness)
+		mark_none(best->attribution->functions);
+	return g_steal_pointer(&best);
 }
 
 static GPtrArray *list_named(const GPtrArray *named, const char *name)

@@ -37,6 +37,19 @@ static Row *steal_paired(const Comparer *comparer, RunGroup group, const Measure
 	return row;
 }
 
+/* What a script of the user's own reports is "custom", and it may well do fixed work. */
+static bool is_whole_harness(const GPtrArray *runs, const Run *key)
+{
+	for (guint i = 0; g_strcmp0(key->section, key->benchmark) == 0 && i < runs->len; i++) {
+		const Run *run = runs->pdata[i];
+
+		if (run->measurements->len && g_strcmp0(run->section, key->section) == 0 &&
+		    g_strcmp0(run->collector, "custom") != 0)
+			return true;
+	}
+	return false;
+}
+
 static void add_row(const Comparer *comparer, RunGroup base, RunGroup head,
 		    const Measurement *metric)
 {
@@ -52,6 +65,7 @@ static void add_row(const Comparer *comparer, RunGroup base, RunGroup head,
 		row->head = head;
 	else if (row->pair)
 		row->base = base;
+	row->is_whole_harness = !metric && is_whole_harness(comparer->head.runs, row->key);
 	if (row->obstacle == OBSTACLE_NO_BASE_RUN)
 		row->other_environment = find_other_environment(comparer->base.runs, row->key);
 	g_ptr_array_add(comparer->rows, row);

@@ -89,6 +89,9 @@ char *row_describe_reason(const Row *row)
 
 	if (row->obstacle)
 		return describe_obstacle(row);
+	if (row->is_whole_harness)
+		return g_strdup(
+			"A profile of the whole harness, whose benchmarks have the verdicts.");
 	if (!row->metric)
 		return g_strdup("Profiles alone give no verdict; measure a time or a count too.");
 	if (row->policy.is_side_figure)

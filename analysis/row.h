@@ -38,6 +38,7 @@ typedef struct {
 	Reading before, after;		      /* the newest of each; a paired base may have none */
 	const PairedRun *pair;		      /* the pairs that decide it, or NULL */
 	bool pair_is_reversed;		      /* the base's run holds them */
+	bool is_whole_harness; /* a profile of all the benchmarks that have the numbers */
 	Obstacle obstacle;
 	const char *other_environment; /* in which the base did run, if it has no run in this one */
 	Policy policy;

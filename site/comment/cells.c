@@ -41,6 +41,7 @@ static GString *list_settings(const json_t *row)
 void cells_add_subject(GString *out, const json_t *row)
 {
 	g_autoptr(GString) settings = list_settings(row);
+	const char *metric = json_tree_get_text(row, "metric", "");
 
 	quote_name(out, json_tree_get_text(row, "benchmark", ""));
 	if (settings->len) {
@@ -48,7 +49,10 @@ void cells_add_subject(GString *out, const json_t *row)
 		quote_name(out, settings->str);
 	}
 	g_string_append(out, " | ");
-	quote_name(out, json_tree_get_text(row, "metric", ""));
+	if (*metric)
+		quote_name(out, metric);
+	else
+		g_string_append(out, "–");
 }
 
 static void add_amount(GString *out, double value, const char *unit)

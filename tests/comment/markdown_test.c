@@ -99,7 +99,7 @@ TEST(values_of_the_wrong_type_or_size_are_borne)
 		"'function': 1}}]}",
 		0, NULL);
 
-	assert_contains(text, "| `?` | `?` | – | – | **×1e+300** | `?` |\n");
+	assert_contains(text, "| `?` | – | – | – | **×1e+300** | `?` |\n");
 }
 
 TEST(a_long_name_is_cut_between_characters_and_shows_what_is_invisible)

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Causes, from real programs and from the data alone.
+# shellcheck disable=SC2016 # names and Markdown hold dollars and backticks
 # shellcheck source=tests/measure/lib.sh
 . "$(dirname "$0")/../measure/lib.sh"
 
@@ -108,6 +109,74 @@ test_a_profile_of_a_fixed_time_is_scaled_to_one_operation() {
 	done
 	expect_equal "$(flamedex compare v1 v2 --format json | jq -c '[.rows[0].functions[] |
 		[.name, (.before, .after | round), .significant]]')" '[["B.a",100,200,true],["B.b",100,100,false]]'
+}
+
+test_the_one_profile_of_a_harness_says_of_no_function_that_it_moved() {
+	new_project
+	echo 900 >project/cost && commit_all v1
+	echo 500 >project/cost && commit_all v2
+	configure <<-'END'
+		[bench "suite"]
+		command = printf 'BenchmarkA 1 5 ns/op\nBenchmarkB 1 5 ns/op\n'
+		profile-command = echo "main;a $(cat cost)" >cpu.folded
+		collector = none
+		results = stdout
+		    cpu.folded
+	END
+	flame -q compare v1 v2 --run --runs 6 --format json | jq '.rows[] | select(.benchmark == "suite")' >row
+	expect_contains row 'A profile of the whole harness'
+	expect_equal "$(jq -c '[.functions[] | select(.name == "a") | .before, .after, .significant]' row)" '[900,500,false]'
+	flame compare v1 v2 --format md >report.md
+	expect_contains report.md '| `suite` | – |'
+}
+
+# commit_class TAG TURNS: line 6 takes that many times a thousand turns, and line 9 a thousand.
+commit_class() {
+	mkdir -p project/src/shop
+	cat >project/src/shop/Cart.java <<-END
+		package shop;
+		public class Cart {
+		    static int sum;
+		    static class Items {
+		        static void total() {
+		            for (int i = 0; i < $2 * 1000; i++) sum = (sum * 31 + i) % 1000003;
+		        }
+		    }
+		    static void rest() { for (int i = 0; i < 1000; i++) sum = (sum * 37 + i) % 1000003; }
+		    public static void main(String[] arguments) {
+		        var threads = java.lang.management.ManagementFactory.getThreadMXBean();
+		        long end = threads.getCurrentThreadCpuTime() + 600_000_000L;
+		        while (threads.getCurrentThreadCpuTime() < end)
+		            for (int i = 0; i < 200; i++) { Items.total(); rest(); }
+		    }
+		}
+	END
+	commit_all "$1"
+	mkdir "$1"
+	javac -J-XX:TieredStopAtLevel=1 -d "$1" project/src/shop/Cart.java
+	echo '<configuration version="2.0"><event name="jdk.ExecutionSample"><setting name="enabled">true</setting>
+		<setting name="period">1 ms</setting></event></configuration>' >samples.jfc
+	java -XX:TieredStopAtLevel=1 -XX:-Inline "-XX:StartFlightRecording=settings=samples.jfc,filename=$1/Cart.run.jfr" \
+		-cp "$1" shop.Cart
+	printf 'Benchmark  Mode  Cnt  Score  Error  Units\nCart.run  avgt  5  %s.0 ± 1.0  us/op\n' $(($2 + 1)) >"$1/jmh.txt"
+}
+
+test_a_jvms_frames_get_their_files_from_the_checkout() {
+	require java javac
+	new_project
+	configure </dev/null
+	commit_class v1 1
+	commit_class v2 19
+	for revision in v1 v2; do flame -q import "$PWD/$revision"/{jmh.txt,Cart.run.jfr} --rev $revision; done
+	flame compare v1 v2 --format json >report.json
+	expect_equal "$(cause_of time | cut -d ' ' -f 2-)" 'shop/Cart$Items.total src/shop/Cart.java:6 true'
+
+	# A base without files has no lines to match.
+	rm -r project/flamedex-site
+	flamedex -q --site project/flamedex-site import v1/{jmh.txt,Cart.run.jfr} --rev "$(git -C project rev-parse v1)"
+	flame -q import "$PWD"/v2/{jmh.txt,Cart.run.jfr} --rev v2
+	flame compare v1 v2 --format json >report.json
+	expect_equal "$(cause_of time | cut -d ' ' -f 2-)" 'shop/Cart$Items.total src/shop/Cart.java:6 null'
 }
 
 run_tests
