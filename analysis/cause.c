@@ -153,8 +153,7 @@ static void mark_cause(Explanation *explanation)
 	}
 }
 
-/* As a JVM's that was stored with no checkout at hand. All the other side's lines would seem new.
- */
+/* As a JVM's that was stored without a checkout. The other side's lines would all seem new. */
 static bool has_lines_without_files(const GPtrArray *profiles)
 {
 	const Profile *profile = profiles->pdata[0];
