@@ -43,7 +43,9 @@ static Outcome *run_under(Trial *trial, const char *script, const char *collecto
 		options.frequency_hz = sampling.frequency_hz;
 	options.fault_period = sampling.fault_period;
 	options.runs = sampling.runs;
-	options.has_profile = bench_is_exact(trial->bench) && trial->run_counts[RUN_PROFILED];
+	/* A count that repeats keeps its first profile, and one that varies gets their mean. */
+	options.has_profile = bench_is_exact(trial->bench) && trial->run_counts[RUN_PROFILED] &&
+			      accumulator_counts_repeat(trial->accumulator);
 	if (samples && trial->bench->pid_file && !read_pid_file(trial, &options.pid, error))
 		return NULL;
 	options.workload.arguments = (const char *const *)arguments;
