@@ -49,8 +49,10 @@ test_shards_share_a_range_and_one_with_nothing_to_do_passes() {
 
 test_quotes_and_substitutions_in_inputs_stay_text() {
 	begin_github
-	local text="a\"b'c \$(touch ran) \`touch ran\`; \${{ github.token }}"
-	local name=$text input
+	# A site masks the paths below $TMPDIR, and this text must arrive as it is.
+	unset TMPDIR
+	local text="a\"b'c \$(touch $PWD/ran) \`touch $PWD/ran\`; \${{ github.token }}"
+	local name=${text//\//_} input
 	mv project/flamedex.ini "project/$name.ini"
 	commit one 100 && push
 	on_push "config=$name.ini" "env=$text" "dir=$name" bench=$'*\nwor?\n'
