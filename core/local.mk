@@ -74,10 +74,10 @@ libflamedex_a_SOURCES += \
 	core/store/branch_tips.c core/store/branch_tips.h \
 	core/store/branches.c core/store/branches.h \
 	core/store/ci_job.c core/store/ci_job.h \
+	core/store/class_files.c core/store/class_files.h \
 	core/store/commit_graph.c core/store/commit_graph.h \
 	core/store/commit_links.c core/store/commit_links.h \
 	core/store/contents.c core/store/contents.h \
-	core/store/class_files.c core/store/class_files.h \
 	core/store/derived.c core/store/derived.h \
 	core/store/diff_json.c \
 	core/store/digest.h \
